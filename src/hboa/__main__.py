@@ -1,0 +1,3 @@
+from hboa.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The generation loop and its parts. BOA and hBOA are presets of it."""

@@ -1,0 +1,2 @@
+class InputError(ValueError):
+    """The user's input cannot be used. The message is one line that names the cause and the fix."""

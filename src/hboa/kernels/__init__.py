@@ -1,0 +1,1 @@
+"""Compiled loops over packed bits. They check nothing: their callers do."""

@@ -1,0 +1,1 @@
+"""Objectives, their optima and the readers of instance files."""
