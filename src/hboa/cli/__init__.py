@@ -19,7 +19,9 @@ COMMANDS = {
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    parser = argparse.ArgumentParser(prog="hboa", description="The hierarchical Bayesian optimization algorithm.")
+    parser = argparse.ArgumentParser(
+        prog="hboa", description="The hierarchical Bayesian optimization algorithm."
+    )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)

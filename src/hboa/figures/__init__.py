@@ -1,0 +1,1 @@
+"""Figures draw finished tables, and fit nothing."""
