@@ -1,0 +1,114 @@
+"""The options that name a problem and an algorithm, shared by the commands that run one."""
+
+import argparse
+from typing import TYPE_CHECKING, Any
+
+from hboa.engine.settings import CHOICES, FIELDS, PRESETS, Settings, preset
+
+if TYPE_CHECKING:
+    from hboa.problems.base import Problem
+
+_LIST_EXAMPLES = {
+    "start_network": "0-1,1-2",
+    "prior_network": "0-1,1-2",
+    "initial_bias": "P[,P...]",
+    "initial_population": "0110,1011",
+}
+
+
+def add_problem(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "problem", help="a built-in name such as trap5, an instance file, or file.py:function"
+    )
+    group = parser.add_argument_group("problem")
+    group.add_argument("--size", type=int, metavar="n", help="the number of bits; a file states its own")
+    group.add_argument("--format", help="cnf, wcnf, maxcut or ising; by default the file shows which")
+    group.add_argument("--shuffle", type=int, metavar="SEED", help="shuffle a built-in problem's bits")
+    group.add_argument("--minimize", action="store_true", default=None, help="minimise the function")
+    group.add_argument("--vectorized", action="store_true", help="the function takes a matrix of solutions")
+    group.add_argument("--target", "--optimum", type=number, metavar="F", help="the value that solves it")
+
+
+def problem_from(arguments: argparse.Namespace, optimum: float | None = None) -> "Problem":
+    from hboa.problems.load import load
+
+    options = {name: getattr(arguments, name) for name in ("format", "shuffle", "minimize", "vectorized")}
+    return load(arguments.problem, arguments.size, optimum=optimum, **options)
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    """`--algorithm`, and an option for every field of `Settings`."""
+    group = parser.add_argument_group("algorithm", "The defaults shown are hBOA's.")
+    group.add_argument("--algorithm", type=str.lower, choices=PRESETS, default="hboa", help="the preset")
+    for field in FIELDS:
+        summary = field.metadata["help"]
+        if field.default not in (None, ()):
+            summary += f" (default: {field.default})"
+        details: dict[str, Any]
+        if isinstance(field.default, bool):
+            details = {"action": argparse.BooleanOptionalAction}
+        elif field.name in CHOICES:
+            details = {"type": str.lower, "choices": CHOICES[field.name]}
+        else:
+            details = {"metavar": _LIST_EXAMPLES.get(field.name, "X")}
+        group.add_argument(_flag(field.name), default=argparse.SUPPRESS, help=summary, **details)
+
+
+def changes_from(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The settings that the user gave, as keywords for `preset`."""
+    return {f.name: _parsed(f.name, getattr(arguments, f.name)) for f in FIELDS if f.name in arguments}
+
+
+def settings_from(arguments: argparse.Namespace) -> Settings:
+    return preset(arguments.algorithm, **changes_from(arguments))
+
+
+def as_options(settings: Settings) -> list[str]:
+    """The options that give these settings."""
+    changes = settings.changes()
+    if (settings.model, settings.metric) == ("tables", "k2"):
+        changes["penalty"] = settings.penalty  # `preset` would imply another
+    if settings.replacement == "worst":
+        changes["offspring"] = settings.offspring
+    options = []
+    for name, value in changes.items():
+        if isinstance(value, bool):
+            options.append(_flag(name if value else f"no_{name}"))
+        elif isinstance(value, tuple):
+            items = ("-".join(map(str, item)) if isinstance(item, tuple) else str(item) for item in value)
+            options += [_flag(name), ",".join(items)]
+        else:
+            options += [_flag(name), str(value)]
+    return options
+
+
+def number(text: str) -> float:
+    """An int where the text is one, so that large values stay exact."""
+    try:
+        return int(text)
+    except ValueError:
+        return float(text)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _parsed(name: str, text: Any) -> Any:
+    if not isinstance(text, str) or name in CHOICES:
+        return text
+    items = text.replace(",", " ").split()
+    if name == "initial_population":
+        return items
+    if name.endswith("_network"):
+        return [[_scalar(end) for end in edge.split("-")] for edge in items]
+    if name == "initial_bias" and len(items) > 1:
+        return [_scalar(item) for item in items]
+    return _scalar(text)
+
+
+def _scalar(text: str) -> Any:
+    try:
+        return number(text)
+    except ValueError:
+        return None if text.lower() == "none" else text  # `Settings` says what is wrong with it

@@ -1,0 +1,91 @@
+"""A Python function as a problem."""
+
+import reprlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from hboa.engine.settings import MAX_SIZE, checked_number
+from hboa.errors import InputError
+from hboa.kernels.layout import Keys, Rows, unpack
+from hboa.problems.base import Key, Problem
+from hboa.problems.values import to_keys, to_value
+
+_SCALAR_BITS = 2**15  # unpacked at a time, so that they stay in the cache
+_VECTORIZED_BITS = 2**24
+
+
+class FunctionProblem(Problem):
+    """The function gets its own int64 copy of the bits, so it can neither overflow nor do harm."""
+
+    def __init__(
+        self, function: Callable[..., Any], size: int, minimize: bool = False, vectorized: bool = False
+    ) -> None:
+        self.function = function
+        self.name = getattr(function, "__name__", type(function).__name__)
+        self.size = checked_number("size", size, int, 1, MAX_SIZE)
+        self.minimize = minimize
+        self.vectorized = vectorized
+
+    def keys(self, rows: Rows) -> Keys:
+        values: list[Any] = []
+        self.evaluate(rows, values)
+        return to_keys(values, self.minimize)
+
+    def evaluate(self, rows: Rows, values: list[Any]) -> None:
+        """Append each row's value. After an exception, `values` holds those that were finished."""
+        step = max(1, (_VECTORIZED_BITS if self.vectorized else _SCALAR_BITS) // self.size)
+        for start in range(0, len(rows), step):
+            solutions = unpack(rows[start : start + step], self.size).astype(np.int64)
+            if self.vectorized:
+                values.extend(listed(self.function(solutions), len(solutions)))
+            else:
+                for solution in solutions:  # `map` would take a StopIteration for the end
+                    values.append(self.function(solution))
+
+    def value(self, key: Key) -> float:
+        return to_value(key, self.minimize)
+
+    def key(self, value: float) -> Key:
+        return tuple(to_keys([value], self.minimize)[0].tolist())
+
+
+def listed(values: Any, count: int) -> list[Any]:
+    """A batch's values as a list, if there is one for each solution."""
+    if isinstance(values, list | tuple):
+        if len(values) == count:
+            return list(values)
+        found = f"{len(values)} values"
+    elif shape := np.shape(values):
+        if shape == (count,):
+            return np.asarray(values).tolist()
+        found = f"an array of shape {shape}"
+    else:
+        found = reprlib.repr(values)
+    raise InputError(f"{count} solutions need a flat list or array of {count} values, not {found}")
+
+
+def from_callable(
+    function: Any, size: int | None, minimize: bool | None, vectorized: bool
+) -> FunctionProblem:
+    """A problem from a function, or from an `ioh` problem, which knows its size, direction and optimum."""
+    if not callable(function):
+        raise InputError(f"the objective must be a function, not {reprlib.repr(function)}")
+    if not hasattr(function, "meta_data"):
+        if size is None:
+            raise InputError("size: give the number of bits that the function takes")
+        return FunctionProblem(function, size, bool(minimize), vectorized)
+    about, bounds = function.meta_data, function.bounds
+    if bounds.lb.dtype.kind != "i" or (bounds.lb != 0).any() or (bounds.ub != 1).any():
+        raise InputError(f"{about.name} is not a problem over bits; use one of ioh's PBO or graph problems")
+    problem = FunctionProblem(
+        lambda solutions: function(solutions.tolist()),  # ioh converts lists much faster than arrays
+        about.n_variables,
+        about.optimization_type.name == "MIN",
+        vectorized=True,
+    )
+    problem.name = about.name
+    if np.isfinite(function.optimum.y):
+        problem.optimum_key = problem.key(function.optimum.y)
+    return problem
