@@ -1,0 +1,1 @@
+"""From a study file to stored records: cells, seeds, bisection, the store and provenance."""

@@ -1,0 +1,72 @@
+"""A cell is one point of a study's grid, and an experiment is a way to simulate one."""
+
+import hashlib
+import importlib
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hboa.experiments.seeds import canonical, derive_seed
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cell:
+    experiment: str  # the module of this package whose EXPERIMENT simulates the cell
+    parameters: Json  # all that decides its results, beside the seed, the limits and the code
+    repeats: int  # each repeat is one record
+    labels: Json = field(default_factory=dict)  # its columns in the tables; they decide nothing
+    limits: Json = field(default_factory=dict)  # where a search gives up; they change no seed
+    folder: Path | None = None  # where the paths in `parameters` start, if it has any
+    # The study fills in the rest.
+    section: str = ""
+    seed: int = 0
+    fingerprint: str = ""
+
+    @cached_property
+    def address(self) -> str:
+        """Its folder in the store. Equal cells of any section or study have the same one."""
+        identity = hashlib.sha256(canonical([self.seed, self.parameters, self.limits])).hexdigest()[:16]
+        return f"{self.experiment}/{self.fingerprint}/{identity}"
+
+    @property
+    def kind(self) -> "Experiment":
+        return importlib.import_module(f"hboa.experiments.{self.experiment}").EXPERIMENT
+
+    def repeat_seed(self, repeat: int) -> int:
+        return derive_seed(self.seed, self.experiment, self.parameters, repeat)
+
+
+class Experiment(ABC):
+    """Planning imports every experiment, so its module imports numba and SciPy only inside methods."""
+
+    @abstractmethod
+    def simulate(self, cell: Cell, seed: int) -> tuple[Json, dict[str, float]]:
+        """One repeat: a result that depends only on the cell and the seed, and any named CPU seconds."""
+
+    @abstractmethod
+    def code(self, cell: Cell) -> tuple[str | Path, ...]:
+        """What the fingerprint covers: modules of hboa or users' files, with all that they import."""
+
+    @abstractmethod
+    def cost(self, cell: Cell) -> float:
+        """Roughly the CPU seconds of one repeat. It shapes jobs and estimates, never results."""
+
+    def memory(self, cell: Cell) -> int:
+        """The most bytes that a repeat can need, beside the interpreter's own."""
+        return 0
+
+    def check(self, cell: Cell, seed: int, result: Json) -> list[str]:
+        """The ways in which a stored result breaks the protocol, found without simulating."""
+        return []
+
+    def run_count(self, result: Json) -> int:
+        """How many parts of this result can be replayed on their own."""
+        return 1
+
+    def replay(self, cell: Cell, seed: int, result: Json, index: int) -> bool:
+        """Whether one of those parts comes out the same today."""
+        return canonical(self.simulate(cell, seed)[0]) == canonical(result)
