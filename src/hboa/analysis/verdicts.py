@@ -77,14 +77,16 @@ class Criterion:
         role: str = "test",
         basis: str = "",
         note: str = "",
+        withheld: bool = False,
     ) -> dict[str, object]:
         """A row of claims.csv. `basis` names the grid. Only a `role` of test counts for or against the paper.
 
-        The other role, context, is for what the paper did not claim; its id names the algorithm.
+        The other role, context, is for what the paper did not claim. A verdict is `withheld` when the grid
+        cannot test the claim, however narrow the interval.
         """
-        has_interval = not (math.isnan(estimate.low) or math.isnan(estimate.high))
-        verdict = self.rule.verdict(estimate.low, estimate.high) if has_interval else INCONCLUSIVE
-        name = "-".join(filter(None, (self.claim, problem, self.part, algorithm * (role != "test"))))
+        decidable = not (withheld or math.isnan(estimate.low) or math.isnan(estimate.high))
+        verdict = self.rule.verdict(estimate.low, estimate.high) if decidable else INCONCLUSIVE
+        name = "-".join(filter(None, (self.claim, problem, self.part)))
         values = (name, self.paper, *estimate, verdict, self.claim, self.statement, self.quantity)
         return dict(
             zip(COLUMNS, (*values, str(self.rule), problem, algorithm, role, basis, note), strict=True)

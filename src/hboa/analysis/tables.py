@@ -1,0 +1,55 @@
+"""Tables as CSV files whose bytes depend on nothing but their values."""
+
+import io
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+# Records are summed and divided, which every CPU does alike. Logarithms differ in their last bits.
+EXACT_TABLES = ("runs", "bisections", "cells")
+USERS_TEXT = ("problem", "variant", "instance")
+TEXT = (*USERS_TEXT, "section", "chapter", "algorithm", "id", "paper", "basis", "note", "digest")
+
+
+def csv_bytes(name: str, table: pd.DataFrame) -> bytes:
+    """An apostrophe goes before any user's text that a spreadsheet would run as a formula."""
+    table = table.copy(deep=False)
+    for column in table.columns.intersection(USERS_TEXT):
+        table[column] = table[column].astype("category").map(_quoted, na_action="ignore")
+    digits = 10 if name in EXACT_TABLES else 6
+    return table.to_csv(index=False, float_format=f"%.{digits}g", lineterminator="\n").encode()
+
+
+def _quoted(text: str) -> str:
+    return f"'{text}" if text.startswith(tuple("=+-@\t\r'")) else text
+
+
+def parse_table(data: bytes) -> pd.DataFrame:
+    """Text stays text, even a problem named NA or 1e5."""
+    types = dict.fromkeys(TEXT, str)
+    table = pd.read_csv(io.BytesIO(data), dtype=types, keep_default_na=False, na_values=[""])
+    for column in table.columns.intersection(TEXT):
+        table[column] = table[column].fillna("")
+    for column in table.columns.intersection(USERS_TEXT):
+        table[column] = table[column].str.removeprefix("'")
+    return table
+
+
+class Tables(Mapping[str, pd.DataFrame]):
+    """The tables in some folders, read when first asked for. An earlier folder hides a later one."""
+
+    def __init__(self, *folders: Path) -> None:
+        self._paths = {path.stem: path for folder in folders[::-1] for path in sorted(folder.glob("*.csv"))}
+        self._read: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._read:
+            self._read[name] = parse_table(self._paths[name].read_bytes())
+        return self._read[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)

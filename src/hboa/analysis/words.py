@@ -1,0 +1,45 @@
+"""Numbers and lists as they are written in a sentence."""
+
+import math
+from collections.abc import Iterable
+from itertools import pairwise
+
+MISSING = "n/a"
+
+
+def number(value: float, digits: int = 3) -> str:
+    """About `digits` significant digits, with a whole part that is never rounded away."""
+    if not math.isfinite(value):
+        return MISSING if math.isnan(value) else "-∞"[value > 0 :]
+    if value == 0 or (value == round(value) and abs(value) < 1e9):
+        text = f"{round(value):,}"
+    elif not 1e-4 <= abs(value) < 1e9:
+        text = f"{value:.{digits - 1}e}"
+    else:
+        magnitude = math.floor(math.log10(abs(value)))
+        decimals = digits - 1 - magnitude if magnitude >= 0 else max(digits - 1, 1 - magnitude)
+        text = f"{value:,.{max(0, decimals)}f}"
+    return text.replace("-", "\N{MINUS SIGN}")
+
+
+def with_interval(value: float, low: float, high: float) -> str:
+    """An exact value, or one without an interval, stands alone."""
+    return f"{number(value)} [{number(low)}, {number(high)}]" if low < high else number(value)
+
+
+def listed(items: Iterable[object]) -> str:
+    words = [str(item) for item in items]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def span(values: Iterable[int]) -> str:
+    """A grid of whole numbers, as a range if it is long and even."""
+    grid = sorted(set(map(int, values)))
+    steps = {high - low for low, high in pairwise(grid)}
+    if len(grid) < 5 or len(steps) > 1:
+        return listed(grid)
+    return f"{grid[0]} to {grid[-1]}" + f" in steps of {min(steps)}" * (steps != {1})
