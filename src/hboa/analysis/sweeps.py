@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from hboa.analysis.bootstrap import RESAMPLES, interval, resampled_means
+from hboa.analysis.bootstrap import MIN_UNITS, RESAMPLES, interval, resampled_means
 
 SWEEP = ["section", "algorithm", "variant", "problem"]
 CELL = [*SWEEP, "n", "t_sb"]
@@ -21,8 +21,9 @@ def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 class Sweep:
     """Every array here is a bootstrap sample, with axes (resample, size, period) or (resample, size).
 
-    The runs of a bisection share one population size, so bisections are what is resampled. A cell with an
-    unsolved bisection has no means: leaving that bisection out would flatter it.
+    The runs of a bisection share one population size, so bisections are what is resampled, or whole
+    instances if a problem has enough. A cell with an unsolved bisection has no means: leaving that
+    bisection out would flatter it.
     """
 
     def __init__(self, bisections: pd.DataFrame, measures: list[str] = MEASURES) -> None:
@@ -34,13 +35,22 @@ class Sweep:
         np.add.at(self.bisections, (rows, columns), 1)
         np.add.at(self.solved, (rows, columns), bisections["solved"].to_numpy(int))
 
-        values = bisections[measures].to_numpy(float)
+        values, all_instances = bisections[measures].to_numpy(float), bisections["instance"].to_numpy()
         means = np.full((len(measures), 1 + RESAMPLES, *shape), np.nan)
         self._units = {}
         for row, column in np.argwhere((self.solved == self.bisections) & (self.solved > 0)):
-            units = values[(rows == row) & (columns == column)]
+            chosen = (rows == row) & (columns == column)
+            units, instances = values[chosen], all_instances[chosen]
             # The section and variant are left out, so that a cell has one interval in every study.
-            identity = self.labels["algorithm"], self.labels["problem"], self.sizes[row], self.periods[column]
+            identity = [
+                self.labels["algorithm"],
+                self.labels["problem"],
+                self.sizes[row],
+                self.periods[column],
+            ]
+            if len(names := sorted(set(instances))) >= MIN_UNITS:
+                units = np.array([units[instances == name].mean(axis=0) for name in names])
+                identity.pop()  # every period draws the same instances
             means[:, :, row, column] = resampled_means(units, *identity).T
             self._units[row, column] = dict(zip(measures, units.T, strict=True))
         self.means = dict(zip(measures, means, strict=True))

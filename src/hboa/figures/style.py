@@ -103,10 +103,21 @@ def fitted_line(axes: Axes, fit: pd.Series, colour: str, variable: str = "n") ->
     axes.plot(x, fit["coefficient"] * x ** fit["exponent"], "--", color=colour, linewidth=1, label=label)
 
 
+def legend_below(axes: Axes, columns: int = 2) -> None:
+    """A legend that cannot hide any data. The figure grows to hold it."""
+    handles, labels = axes.get_legend_handles_labels()
+    if legend := axes.get_legend():
+        legend.remove()
+    figure = axes.figure
+    assert isinstance(figure, Figure)
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+    figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(labels) // columns))
+
+
 def save(plate: Plate, folder: Path) -> list[str]:
     """Write each panel as SVG and PDF, without dates. Returns the file names, less their suffixes."""
-    letters = "abcdefghijklmnopqrstuvwxyz" if len(plate.panels) > 1 else [""]
-    names = [plate.name + letter for letter in letters[: len(plate.panels)]]
+    count = len(plate.panels)
+    names = [f"{plate.name}-{index + 1}" if count > 1 else plate.name for index in range(count)]
     for name, figure in zip(names, plate.panels, strict=True):
         figure.savefig(folder / f"{name}.svg", metadata={"Date": None})
         figure.set_layout_engine("none")  # the layout is the costly step, and the PDF can share it

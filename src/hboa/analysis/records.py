@@ -1,0 +1,80 @@
+"""The tables that restate the records: runs, bisections, cells, and timings apart."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from hboa.analysis.sporadic_claims import PROBLEMS
+from hboa.analysis.sweeps import CELL, MEASURES, cell_table, ratio, sweeps
+from hboa.experiments.cell import Cell
+from hboa.experiments.manifest import Results
+from hboa.experiments.seeds import derive_seed
+from hboa.experiments.store import Record
+
+BISECTION = [*CELL, "instance", "repeat"]
+RUN_FIELDS = ["solved", "generations", "evaluations", "builds", "stop_reason", "best_fitness", "digest"]
+PHASES = ["selection", "structure", "parameters", "sampling", "evaluation", "replacement"]
+
+
+def record_tables(results: Results) -> dict[str, pd.DataFrame]:
+    runs, bisections, seconds = [], [], []
+    for cell in results.cells(experiment="bisection"):
+        for record in results.records(cell):
+            key = (*cell_key(cell), cell.labels["instance"], record.repeat)
+            runs += [(*key, *run) for run in _runs(record)]
+            solved, trials = record.result["population"] is not None, len(record.result["trials"])
+            bisections.append((*key, solved, *_means(record), trials, record.address))
+            per_run = [record.seconds.get(phase, np.nan) / cell.parameters["runs"] for phase in PHASES]
+            seconds.append((record.seconds["total"], *per_run))
+
+    bisection_table = pd.DataFrame(bisections, columns=[*BISECTION, "solved", *MEASURES, "trials", "record"])
+    timed = bisection_table.join(pd.DataFrame(seconds, columns=["total", *PHASES]))
+    run_columns = [*BISECTION, "trial", "population", "final", "run", "seed", *RUN_FIELDS]
+    return {
+        "runs": pd.DataFrame(runs, columns=run_columns, dtype=object),  # seeds and fitness stay exact
+        "bisections": bisection_table,
+        "cells": cell_table(bisection_table),
+        "timings": _timing_table(timed),
+    }
+
+
+def cell_key(cell: Cell) -> tuple[str, str, str, str, int, int]:
+    """A cell's values in the columns of CELL."""
+    labels, problem = cell.labels, cell.labels["problem"]
+    if problem in PROBLEMS and cell.parameters["problem"].get("builtin") != problem:
+        problem += " (own)"  # a namesake must not get the paper's verdicts
+    return cell.section, labels["algorithm"], labels["variant"], problem, labels["size"], labels["t_sb"]
+
+
+def _runs(record: Record) -> Iterator[tuple[object, ...]]:
+    for number, trial in enumerate(record.result["trials"]):
+        population = trial["population"]
+        final = population == record.result["population"]
+        for index, run in enumerate(trial["runs"]):
+            seed = derive_seed(record.seed, population, index)
+            yield number, population, final, index, seed, *(run[name] for name in RUN_FIELDS)
+
+
+def _means(record: Record) -> list[float]:
+    """MEASURES over the runs at the minimal population. A build costs O(k n^2 N), and only N varies with t_sb."""
+    population = record.result["population"]
+    if population is None:
+        return [np.nan] * len(MEASURES)
+    runs = next(trial["runs"] for trial in record.result["trials"] if trial["population"] == population)
+    generations, evaluations, builds = (sum(run[name] for run in runs) / len(runs) for name in MEASURES[1:4])
+    return [population, generations, evaluations, builds, population * builds]
+
+
+def _timing_table(timed: pd.DataFrame) -> pd.DataFrame:
+    """CPU seconds of a mean run at the minimal population, and of all the cell's bisections."""
+    if timed.empty:
+        return pd.DataFrame(columns=CELL)
+    timed = timed.assign(run=timed[PHASES].sum(axis=1, skipna=False))
+    speedups = []
+    for sweep in sweeps(timed, ["structure", "run"]):
+        samples = {f"{name}_speedup": ratio(sweep.baseline(name), mean) for name, mean in sweep.means.items()}
+        speedups.append(sweep.cell_table(samples).drop(columns=["bisections", "solved"]))
+    by_cell = timed.groupby(CELL, sort=False)
+    seconds = by_cell[[*PHASES, "run"]].mean().join(by_cell["total"].sum().rename("cell"))
+    return pd.concat(speedups).merge(seconds.add_suffix("_seconds").reset_index(), on=CELL)

@@ -1,0 +1,219 @@
+"""Figures 4 to 12 of the 2005 paper, the same three for any other sweep, and two that the paper lacks."""
+
+import itertools
+import textwrap
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from hboa.analysis.words import listed
+from hboa.figures import style
+from hboa.figures.names import ALGORITHMS, paper_numbers, plate_names, problem_title
+from hboa.figures.style import COLOURS, GREY, MARKERS, T_SB, Plate
+
+SIZES_IN_PAPER = {"dec3": [30, 90, 150, 210], "trap5": [60, 120, 180], "htrap": [27, 81, 243]}
+MOST_CURVES = 4
+SIZE, PERIOD = "Problem size, $n$", f"Structure-building period, {T_SB}"
+
+Drawing = tuple[str, list[Figure]]  # a caption and its panels
+
+
+def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[Plate]:
+    cells, timings = (tables[name].query("section == 'sporadic'") for name in ("cells", "timings"))
+    optima, fits = tables["optima"], tables["fits"]
+    extra_titles = (f"Figure E{number}" for number in itertools.count(1))
+    if drawing := _timed(cells, timings):
+        yield Plate("timed-speedup", next(extra_titles), *drawing)
+    if drawing := _gamblers_ruin(optima, fits):
+        yield Plate("gamblers-ruin", next(extra_titles), *drawing)
+
+    for algorithm, problem in optima[["algorithm", "problem"]].drop_duplicates().itertuples(index=False):
+        own_cells, own_optima, own_fits = (_of(table, algorithm, problem) for table in (cells, optima, fits))
+        subject, laws = _subject(algorithm, problem), own_fits.set_index("quantity")
+        drawings = (
+            _periods(subject, own_cells, SIZES_IN_PAPER.get(problem, [])),
+            _optimum(subject, own_optima, laws),
+            _scalability(subject, own_cells, laws),
+        )
+        titles = [f"Figure {number}" for number in paper_numbers(algorithm, problem)]
+        for index, (name, drawing) in enumerate(zip(plate_names(algorithm, problem), drawings, strict=True)):
+            if drawing:
+                yield Plate(name, titles[index] if titles else next(extra_titles), *drawing)
+
+
+def _of(table: pd.DataFrame, algorithm: str, problem: str) -> pd.DataFrame:
+    return table[(table["algorithm"] == algorithm) & (table["problem"] == problem)]
+
+
+def _subject(algorithm: str, problem: str) -> str:
+    return f"{ALGORITHMS[algorithm]} on {problem_title(problem)}"
+
+
+def _panel(x_label: str, y_label: str, title: str) -> tuple[Figure, Axes]:
+    lines = textwrap.wrap(title, 40, max_lines=2, placeholder="…")
+    return style.panel(x_label, y_label, style.literal("\n".join(lines)))
+
+
+def _finish_over_periods(axes: Axes) -> None:
+    axes.axhline(1, color=GREY, linewidth=0.6, zorder=1)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axes.set_ylim(bottom=0)
+    axes.legend()
+
+
+def _finish_over_sizes(axes: Axes, sizes: pd.Series) -> None:
+    style.log_axes(axes)
+    ticks: list[int] = []
+    for size in sorted(set(sizes), reverse=True):  # label as many sizes as have room
+        if not ticks or np.log(ticks[-1] / size) > np.log(sizes.max() / sizes.min()) / 10:
+            ticks.append(size)
+    axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
+    axes.set_xticks([], minor=True)
+    style.legend_below(axes)
+
+
+def _periods(subject: str, cells: pd.DataFrame, preferred: list[int]) -> Drawing | None:
+    sizes = sorted(set(cells.dropna(subset="slowdown")["n"]))
+    if not sizes:
+        return None
+    if preferred and set(preferred) <= set(sizes):
+        sizes = preferred
+    elif len(sizes) > MOST_CURVES:
+        sizes = [sizes[round(index)] for index in np.linspace(0, len(sizes) - 1, MOST_CURVES)]
+    panels = []
+    for letter, column, label in (
+        ("a", "speedup", "Speedup of structure building"),
+        ("b", "slowdown", "Slowdown of evaluation"),
+    ):
+        figure, axes = _panel(PERIOD, label, f"({letter}) {subject}")
+        for size, colour, marker in zip(sizes, COLOURS, MARKERS, strict=False):
+            style.band(axes, cells[cells["n"] == size], "t_sb", column, f"$n$ = {size}", colour, marker)
+        _finish_over_periods(axes)
+        panels.append(figure)
+    caption = (
+        f"{subject} at n = {listed(sizes)}: (a) the speedup of structure building and (b) the slowdown of"
+    )
+    return f"{caption} evaluation, both against t_sb = 1.{_uncertainty(cells, 'slowdown', 'Bands')}", panels
+
+
+def _optimum(subject: str, optima: pd.DataFrame, laws: pd.DataFrame) -> Drawing | None:
+    optima = optima.dropna(subset="speedup")
+    if optima.empty:
+        return None
+    figure, axes = _panel(SIZE, f"Factor at the optimal {T_SB}", subject)
+    for name, colour, marker in zip(("speedup", "slowdown"), COLOURS, MARKERS, strict=False):
+        style.points(axes, optima, "n", name, name.capitalize(), colour, marker)
+        style.fitted_line(axes, laws.loc[f"optimal_{name}"], colour)
+    caption = (
+        f"{subject}: the largest speedup of structure building at each size, and the slowdown at that t_sb."
+    )
+    if optima["cross_validated_speedup"].notna().any():
+        axes.plot(
+            optima["n"],
+            optima["cross_validated_speedup"],
+            "x",
+            color="black",
+            label="Cross-validated",
+            zorder=4,
+        )
+        caption += (
+            " Crosses are the cross-validated speedup, which does not gain from picking the luckiest t_sb."
+        )
+    caption += _mark_edges(axes, optima, "speedup")
+    _finish_over_sizes(axes, optima["n"])
+    return caption + _uncertainty(optima, "speedup", "Bars") + _fitted(laws.loc["optimal_speedup"]), [figure]
+
+
+def _scalability(subject: str, cells: pd.DataFrame, laws: pd.DataFrame) -> Drawing | None:
+    prefix = "evaluations_at_t_sb_"
+    periods = [int(name.removeprefix(prefix)) for name in laws.index if name.startswith(prefix)]
+    cells = cells[cells["t_sb"].isin(periods)].dropna(subset="evaluations")
+    if cells.empty:
+        return None
+    figure, axes = _panel(SIZE, "Evaluations", subject)
+    for (period, rows), colour, marker in zip(cells.groupby("t_sb"), COLOURS, MARKERS, strict=False):
+        style.points(axes, rows, "n", "evaluations", f"{T_SB} = {period}", colour, marker)
+        style.fitted_line(axes, laws.loc[f"{prefix}{period}"], colour)
+    _finish_over_sizes(axes, cells["n"])
+    caption = (
+        f"{subject}: evaluations until the optimum at t_sb = {listed(sorted(set(cells['t_sb'])))}, each at"
+    )
+    caption += f" its minimal population size.{_uncertainty(cells, 'evaluations', 'Bars')}"
+    return caption + _fitted(laws.loc[f"{prefix}{periods[0]}"]), [figure]
+
+
+def _gamblers_ruin(optima: pd.DataFrame, fits: pd.DataFrame) -> Drawing | None:
+    optima = optima.dropna(subset=["t_sb", "predicted_t_sb"])
+    panels, edge_note = [], ""
+    for problem, both in optima.groupby("problem", sort=False):
+        figure, axes = _panel(SIZE, f"Optimal {T_SB}", problem_title(problem))
+        for algorithm, rows in both.groupby("algorithm", sort=False):
+            index = list(ALGORITHMS).index(algorithm)
+            style.points(axes, rows, "n", "t_sb", ALGORITHMS[algorithm], COLOURS[index], MARKERS[index])
+            law = _of(fits, algorithm, problem).set_index("quantity").loc["optimal_t_sb"]
+            style.fitted_line(axes, law, COLOURS[index])
+        bound = both.drop_duplicates("n").sort_values("n")
+        axes.plot(bound["n"], bound["predicted_t_sb"], "_-", color="black", label="Gambler's ruin, eq. 12")
+        edge_note = _mark_edges(axes, both, "t_sb") or edge_note
+        _finish_over_sizes(axes, both["n"])
+        panels.append(figure)
+    caption = (
+        "The period with the largest measured speedup, and the upper bound that the gambler's-ruin model"
+    )
+    caption += f" derives for an algorithm without niching.{edge_note}{_uncertainty(optima, 't_sb', 'Bars')}"
+    return (caption, panels) if panels else None
+
+
+def _timed(cells: pd.DataFrame, timings: pd.DataFrame) -> Drawing | None:
+    keys = ["algorithm", "problem", "n", "t_sb"]
+    both = cells.merge(timings, on=keys).dropna(subset="speedup")
+    curves = {
+        "speedup": "Cost model",
+        "structure_speedup": "Timed: structure",
+        "run_speedup": "Timed: whole run",
+    }
+    panels = []
+    for _, rows in both.groupby("problem", sort=False):
+        first = rows.iloc[0]
+        rows = _of(rows, first["algorithm"], first["problem"])
+        rows = rows[rows["n"] == rows["n"].max()]
+        title = f"{_subject(first['algorithm'], first['problem'])}, n = {rows['n'].max()}"
+        figure, axes = _panel(PERIOD, "Speedup", title)
+        for (column, label), colour, marker in zip(curves.items(), COLOURS, MARKERS, strict=False):
+            style.band(axes, rows, "t_sb", column, label, colour, marker)
+        _finish_over_periods(axes)
+        panels.append(figure)
+    caption = (
+        "The speedup under the paper's cost model, beside the speedups in CPU time of structure building"
+    )
+    caption += (
+        f" and of the whole run, at each problem's largest size.{_uncertainty(both, 'speedup', 'Bands')}"
+    )
+    return (caption, panels) if panels else None
+
+
+def _mark_edges(axes: Axes, optima: pd.DataFrame, column: str) -> str:
+    rows = optima[optima["at_edge"]]
+    if rows.empty:
+        return ""
+    ring = {"markersize": 10, "fillstyle": "none", "markeredgewidth": 0.7, "color": GREY}
+    axes.plot(rows["n"], rows[column], "o", label="At the grid's edge", **ring)
+    return (
+        " A ring marks a best t_sb that is the longest one measured, so the true optimum may lie beyond it."
+    )
+
+
+def _uncertainty(rows: pd.DataFrame, column: str, marks: str) -> str:
+    if rows[f"{column}_low"].notna().any():
+        return f" {marks} are 95% bootstrap intervals."
+    return " There are too few bisections for intervals."
+
+
+def _fitted(law: pd.Series) -> str:
+    if np.isnan(law["exponent"]):
+        return " There are too few sizes for a fit."
+    return f" Dashed lines are power laws fitted from n = {law['x_min']:.0f} to {law['x_max']:.0f}."
