@@ -107,6 +107,12 @@ class Settings:
         if len(self.initial_population) > population:
             raise InputError(f"population: use at least {len(self.initial_population)}, the solutions given")
 
+    def selected_count(self, population: int) -> int:
+        return max(1, round(self.truncation * population)) if self.selection == "truncation" else population
+
+    def offspring_count(self, population: int) -> int:
+        return max(1, round(self.offspring * population))
+
     def generation_cap(self, size: int) -> int:
         if isinstance(self.max_generations, int):
             return self.max_generations

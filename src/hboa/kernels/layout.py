@@ -6,13 +6,22 @@ Keys order solutions: one row of integers each, compared from the left, and grea
 """
 
 import math
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-Rows = NDArray[np.uint64]
-Columns = NDArray[np.uint64]
-Keys = NDArray[np.int64]
+# Each annotation gives the type that kernels are compiled for.
+Rows = Annotated[np.ndarray, "u8[:, ::1]"]
+Columns = Annotated[np.ndarray, "u8[:, ::1]"]
+Keys = Annotated[np.ndarray, "i8[:, ::1]"]
+Words = Annotated[np.ndarray, "u8[::1]"]
+WordMatrix = Annotated[np.ndarray, "u8[:, ::1]"]
+Indices = Annotated[np.ndarray, "u4[::1]"]
+Integers = Annotated[np.ndarray, "i8[::1]"]
+IntegerMatrix = Annotated[np.ndarray, "i8[:, ::1]"]
+Seed = Annotated[int, "u8"]
 
 BLOCK_WORDS = 16
 _CACHE_LINE = 64
@@ -28,10 +37,10 @@ def column_words(count: int) -> int:
     return BLOCK_WORDS * math.ceil(count / (64 * BLOCK_WORDS))
 
 
-def aligned(shape: tuple[int, ...], dtype: DTypeLike = np.uint64) -> np.ndarray:
-    """A zeroed array that starts on a cache line."""
+def aligned(shape: tuple[int, ...], dtype: DTypeLike = np.uint64, allocate: Callable[..., Any] = np.zeros) -> np.ndarray:
+    """An array that starts on a cache line."""
     length = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.zeros(length + _CACHE_LINE, np.uint8)
+    memory = allocate(length + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
     return memory[start : start + length].view(dtype).reshape(shape)
 

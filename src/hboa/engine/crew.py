@@ -1,0 +1,24 @@
+"""Running one kernel on several threads."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from hboa.kernels.crew import BOARD_WIDTH
+from hboa.kernels.layout import IntegerMatrix, aligned
+
+
+def new_board(threads: int, work: int, least_share: int) -> IntegerMatrix:
+    """A board for as many threads as the cores, and the work between two meetings, can keep busy."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return aligned((max(1, min(threads, cores, work // least_share)), BOARD_WIDTH), np.int64)
+
+
+def together(board: IntegerMatrix, job: Callable[[int], None]) -> None:
+    """Call `job` with each thread's number. Ctrl-C waits for them, as none can end while another is missing."""
+    if len(board) == 1:
+        return job(0)
+    with ThreadPoolExecutor(len(board)) as pool:
+        list(pool.map(job, range(len(board))))

@@ -1,0 +1,136 @@
+"""The generation loop of every algorithm here (2001, figure 1), turned inside out as ask and tell."""
+
+import hashlib
+import time
+
+import numpy as np
+
+from hboa.engine.model import Model
+from hboa.engine.replacement import new_replacement
+from hboa.engine.selection import new_selection
+from hboa.engine.settings import Edges, Settings, checked_number
+from hboa.kernels.layout import Keys, Rows, aligned, pack, row_words
+from hboa.kernels.ordering import find_best
+from hboa.kernels.rows import has_converged
+from hboa.kernels.sampling import Network
+from hboa.problems.base import Key
+
+PHASES = ("selection", "structure", "parameters", "sampling", "evaluation", "replacement")
+
+
+class Evolution:
+    """One population. `generation` is 0 once the first population is told, and counts offspring from there."""
+
+    def __init__(self, size: int, population: int, settings: Settings, seed: int, threads: int = 1) -> None:
+        settings.check_fit(size, population)
+        self.size, self.population, self.settings = size, population, settings
+        self.seed = checked_number("seed", seed, int, 0, 2**64 - 1)
+        threads = checked_number("threads", threads, int, 1, 1024)
+        self._seed = np.uint64(self.seed)
+        self.select = new_selection(population, settings, self._seed)
+        self.model = Model(size, self.select.count, settings, threads)
+        self.replace = new_replacement(size, population, settings, self._seed, threads)
+        self._generation_cap = settings.generation_cap(size)
+        self._rows = aligned((population + 1, row_words(size)))
+        self.rows: Rows = self._rows[:-1]
+        self._offspring = aligned((settings.offspring_count(population), row_words(size)))
+        self._asked: Rows | None = None
+        self._set_keys(np.zeros((population, 0), np.int64))
+        self.generation, self.evaluations, self.builds = -1, 0, 0
+        self.best_row = np.zeros(row_words(size), np.uint64)
+        self.best_key: Key = ()
+        self.seconds = dict.fromkeys(PHASES, 0.0)
+        self._clock = 0.0
+
+    def ask(self) -> Rows:
+        """The rows to evaluate next. They stay the same until `tell`, and may be edited before it."""
+        if self._asked is None:
+            self._clock = time.process_time()
+            self._asked = self._first_population() if self.generation < 0 else self._breed()
+            self._charge("sampling")
+        return self._asked
+
+    def _first_population(self) -> Rows:
+        self.model.sample(self._seed, 0, self.rows)
+        if given := self.settings.initial_population:
+            self.rows[: len(given)] = pack([[int(bit) for bit in solution] for solution in given])
+        return self.rows
+
+    def _breed(self) -> Rows:
+        self.model.observe(self.rows, self.select(self.keys, self.generation + 1))
+        self._charge("selection")
+        if self.builds_next:
+            self.model.learn_structure()
+            self._charge("structure")
+        self.model.learn_parameters()
+        self._charge("parameters")
+        self.model.sample(self._seed, self.generation + 1, self._offspring)
+        return self._offspring
+
+    @property
+    def builds_next(self) -> bool:
+        return self.generation % self.settings.t_sb == 0
+
+    def tell(self, keys: Keys) -> None:
+        rows = self._asked
+        if rows is None or len(keys) != len(rows) or (self.best_key and keys.shape[1] != len(self.best_key)):
+            raise ValueError("tell takes one key, always of the same width, for each row that ask returned")
+        best = find_best(keys)
+        if (key := tuple(keys[best].tolist())) > self.best_key:
+            self.best_key, self.best_row = key, rows[best].copy()
+        self._charge("evaluation")
+        if self.generation < 0:
+            self._set_keys(keys)
+        else:
+            self.replace(self._rows, self._keys, rows, keys, self.generation + 1)
+            self.builds += self.builds_next
+        self.generation += 1
+        self.evaluations += len(rows)
+        self._asked = None
+        self._charge("replacement")
+
+    def _set_keys(self, keys: Keys) -> None:
+        self._keys = np.concatenate([keys, keys[:1]])
+        self.keys: Keys = self._keys[:-1]
+
+    def _charge(self, phase: str) -> None:
+        now = time.process_time()
+        self.seconds[phase] += now - self._clock
+        self._clock = now
+
+    def stop_reason(self, optimum_key: Key | None) -> str | None:
+        if self.generation < 0:
+            return None
+        if self.settings.stop_at_optimum and optimum_key is not None and self.best_key >= optimum_key:
+            return "optimum"
+        tolerance = self.settings.convergence
+        if tolerance is not None and has_converged(self.rows, self.size, int(tolerance * self.population)):
+            return "converged"
+        return "max_generations" if self.generation >= self._generation_cap else None
+
+    def edges(self) -> Edges:
+        return self.model.edges()
+
+    def digest(self) -> str:
+        """64 bits of the population's SHA-256."""
+        return hashlib.sha256(self.rows.data).hexdigest()[:16]
+
+    def state(self) -> dict[str, np.ndarray]:
+        """All that `restore` needs, as of the last `tell`: what was asked since then will be asked again."""
+        arrays = {
+            "rows": self.rows,
+            "keys": self.keys,
+            "counters": np.array([self.generation, self.evaluations, self.builds]),
+            "best_row": self.best_row,
+            "best_key": np.array(self.best_key, np.int64),
+        }
+        return {name: array.copy() for name, array in (arrays | self.model.network._asdict()).items()}
+
+    def restore(self, state: dict[str, np.ndarray]) -> None:
+        """Continue from the `state` of an evolution that was made with the same arguments."""
+        self.rows[:] = state["rows"]
+        self._set_keys(state["keys"])
+        self.generation, self.evaluations, self.builds = state["counters"].tolist()
+        self.best_row, self.best_key = state["best_row"].copy(), tuple(state["best_key"].tolist())
+        self.model.adopt(Network(*(state[name].copy() for name in Network._fields)))
+        self._asked = None

@@ -1,0 +1,66 @@
+"""The Bayesian network that stands between the selected solutions and their offspring."""
+
+import numpy as np
+
+from hboa.engine.settings import Edges, Settings
+from hboa.engine.structure import StructureSearch
+from hboa.kernels.layout import BLOCK_WORDS, Indices, Rows, aligned, column_words, row_words
+from hboa.kernels.rows import take_rows
+from hboa.kernels.sampling import (
+    CERTAIN,
+    MERGE,
+    PARENT,
+    RESOLUTION,
+    VARIABLE,
+    Network,
+    learn_parameters,
+    sample,
+)
+from hboa.kernels.transpose import fill_columns, fill_rows, new_tile
+
+
+class Model:
+    """It starts with no edges, and with the first population's chances."""
+
+    def __init__(self, size: int, selected: int, settings: Settings, threads: int) -> None:
+        self._rows = aligned((selected + 1, row_words(size)))
+        self._columns = aligned((size, column_words(selected)))
+        self._present = aligned((column_words(selected),))
+        marks = np.packbits(np.ones(selected, bool), bitorder="little")
+        self._present.view(np.uint8)[: len(marks)] = marks
+        self._samples = self._columns
+        self._tile = new_tile()
+        self._search = StructureSearch(self._rows, self._columns, self._present, settings, threads)
+        self._listed = np.zeros(0, np.int64)
+        chances = np.full(size, np.multiply(settings.initial_bias, CERTAIN)).astype(np.int64)
+        self.adopt(Network(np.arange(size), np.zeros(size + 1, np.int64), np.zeros((0, 4), np.int64), chances))
+
+    def adopt(self, network: Network) -> None:
+        self.network = network
+        leaves = int((network.first_step[1:] - network.first_step[:-1]).max()) + 1
+        if leaves > len(self._listed):
+            self._listed = np.zeros(2 * leaves, np.int64)
+            self._masks = aligned((2 * leaves, BLOCK_WORDS))
+            self._scratch = aligned((2 * leaves, RESOLUTION))
+
+    def observe(self, rows: Rows, selected: Indices) -> None:
+        take_rows(rows, selected, self._rows)
+        fill_columns(self._rows[:-1], self._columns, self._tile)
+
+    def learn_structure(self) -> None:
+        self.adopt(self._search())
+
+    def learn_parameters(self) -> None:
+        learn_parameters(self.network, self._columns, self._present, self._masks, self._scratch)
+
+    def sample(self, seed: int, generation: int, rows: Rows) -> None:
+        """Fill `rows`. This may overwrite what was observed."""
+        if self._samples.shape[1] != column_words(len(rows)):
+            self._samples = aligned((len(self._columns), column_words(len(rows))))
+        sample(self.network, seed, generation, self._samples, self._masks, self._scratch, self._listed)
+        fill_rows(self._samples, rows, self._tile)
+
+    def edges(self) -> Edges:
+        steps = self.network.steps[: self.network.first_step[-1]]
+        pairs = steps[steps[:, PARENT] != MERGE][:, [PARENT, VARIABLE]]
+        return tuple(sorted({(parent, child) for parent, child in pairs.tolist()}))

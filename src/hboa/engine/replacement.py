@@ -1,0 +1,42 @@
+"""Replacement: how offspring enter the population. `rows` and `keys` end in a spare line."""
+
+import numpy as np
+
+from hboa.engine.crew import new_board, together
+from hboa.engine.selection import Truncation
+from hboa.engine.settings import Settings
+from hboa.kernels.layout import Keys, Rows, aligned, row_words
+from hboa.kernels.replacement import replace_members, restricted_tournaments
+
+_LEAST_SHARE = 2048  # words of rows that a thread must compare to pay for its meetings
+
+
+class RestrictedTournaments:
+    def __init__(self, size: int, population: int, settings: Settings, seed: int, threads: int) -> None:
+        self._window_size = settings.window or max(1, min(size, population // 20))
+        self._seed = seed
+        self._board = new_board(threads, self._window_size * row_words(size), _LEAST_SHARE)
+        self._windows = [aligned((self._window_size + 32,), np.uint32) for _ in self._board]
+
+    def __call__(self, rows: Rows, keys: Keys, offspring: Rows, offspring_keys: Keys, generation: int) -> None:
+        shared = (rows, keys, offspring, offspring_keys, self._window_size, self._seed, generation)
+        together(self._board, lambda i: restricted_tournaments(*shared, self._windows[i], self._board, i))
+
+
+class ReplaceWorst:
+    """With as many offspring as members, this replaces everyone."""
+
+    def __init__(self, population: int, offspring: int) -> None:
+        self._survivors = Truncation(population, population - offspring)
+
+    def __call__(self, rows: Rows, keys: Keys, offspring: Rows, offspring_keys: Keys, generation: int) -> None:
+        worst = self._survivors.best_first(keys[:-1])[self._survivors.count :]
+        replace_members(rows, keys, offspring, offspring_keys, worst)
+
+
+def new_replacement(
+    size: int, population: int, settings: Settings, seed: int, threads: int
+) -> RestrictedTournaments | ReplaceWorst:
+    if settings.replacement == "restricted":
+        return RestrictedTournaments(size, population, settings, seed, threads)
+    return ReplaceWorst(population, settings.offspring_count(population))

@@ -1,0 +1,69 @@
+"""A whole run on a problem, as the studies need it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from hboa.engine.evolution import Evolution
+from hboa.engine.settings import Settings
+from hboa.kernels.layout import pack, unpack
+from hboa.kernels.rows import has_lost_a_bit
+from hboa.problems.base import Problem
+
+
+@dataclass(frozen=True)
+class Run:
+    solved: bool
+    generations: int
+    evaluations: int
+    builds: int
+    stop_reason: str
+    best_fitness: float
+    digest: str
+    seconds: dict[str, float] = field(compare=False)
+
+
+def run(
+    problem: Problem,
+    population: int,
+    settings: Settings,
+    seed: int,
+    threads: int = 1,
+    watch: Callable[[Evolution], object] | None = None,
+) -> Run:
+    """A run that does not stop at the optimum counts as solved if it converges to it."""
+    evolution = Evolution(problem.size, population, settings, seed, threads)
+    reason = None
+    while reason is None:
+        evolution.tell(problem.keys(evolution.ask()))
+        if watch:
+            watch(evolution)
+        reason = evolution.stop_reason(problem.optimum_key) or ("lost" if _is_lost(evolution, problem) else None)
+    return Run(
+        solved=reason == "optimum" or (reason == "converged" and _has_converged_to_optimum(evolution, problem)),
+        generations=evolution.generation,
+        evaluations=evolution.evaluations,
+        builds=evolution.builds,
+        stop_reason=reason,
+        best_fitness=problem.value(evolution.best_key),
+        digest=evolution.digest(),
+        seconds=evolution.seconds,
+    )
+
+
+def _is_lost(evolution: Evolution, problem: Problem) -> bool:
+    """Whether the optimum can never be sampled, because no member has one of its bits.
+
+    Only an empty leaf can bring a bit back. A constant variable gains nothing from a split, so it has no
+    such leaf from the next build on, unless a given network puts one there.
+    """
+    settings = evolution.settings
+    if problem.only_optimum is None or settings.start_network or settings.prior_network:
+        return False
+    return evolution.builds_next and has_lost_a_bit(evolution.rows, problem.only_optimum[0])
+
+
+def _has_converged_to_optimum(evolution: Evolution, problem: Problem) -> bool:
+    if evolution.settings.stop_at_optimum or problem.optimum_key is None:
+        return False
+    majority = 2 * unpack(evolution.rows, problem.size).sum(axis=0) > evolution.population
+    return tuple(problem.keys(pack([majority]))[0].tolist()) >= problem.optimum_key

@@ -1,0 +1,141 @@
+"""How kernels are compiled and cached.
+
+numba's own cache misses edits to a callee in another file, and racing writers can poison it. Here each
+kernel has a folder named after all the source it can see and the CPU, and uses it under a lock.
+"""
+
+import fcntl
+import hashlib
+import importlib
+import os
+import pickle
+import pkgutil
+import re
+import sys
+import typing
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+from numba.core import caching, sigutils, types
+
+# Without the runtime there is no reference counting in hot loops, and no allocation.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
+_FOLDER = Path(__file__).parent
+_kernels: list["Kernel"] = []
+
+
+def inline(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A small helper that is compiled into each kernel that calls it."""
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def subroutine(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A large helper, which kernels call."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+class Kernel:
+    """An entry point from Python, compiled at its first call for the types in its annotations."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self.__doc__ = function.__doc__
+        # Read now: a file that is edited later must not lend its name to the code that was imported.
+        self.source = _visible_source(Path(function.__code__.co_filename).stem)
+        _kernels.append(self)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.compiled(*arguments)
+
+    @cached_property
+    def compiled(self) -> Any:
+        dispatcher = numba.njit(**_OPTIONS)(self.function)
+        hints = typing.get_type_hints(self.function, include_extras=True)
+        signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
+        build = (self.source, numba.__version__, sys.version, numba.config.BOUNDSCHECK)
+        digest = hashlib.sha256(repr((build, dispatcher.targetctx.codegen().magic_tuple())).encode())
+        try:
+            folder = _cache_root() / f"{self.function.__name__}-{digest.hexdigest()[:20]}"
+            folder.mkdir(parents=True, exist_ok=True)
+            with (folder / "lock").open("a") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                _compile_cached(dispatcher, signature, folder)
+        except OSError as error:
+            _say_once(f"cannot keep compiled kernels ({error.strerror}); set HBOA_CACHE to a writable folder")
+            dispatcher = numba.njit(**_OPTIONS)(self.function)
+            dispatcher.compile(signature)
+        dispatcher.disable_compile()
+        return dispatcher
+
+
+kernel = Kernel
+
+
+def warm_up() -> None:
+    """Compile or load every kernel, so that no later timing includes it."""
+    for module in pkgutil.iter_modules([str(_FOLDER)]):
+        importlib.import_module(f"{__package__}.{module.name}")
+    for each in _kernels:
+        _ = each.compiled
+
+
+def _compile_cached(dispatcher: Any, signature: tuple[Any, ...], folder: Path) -> None:
+    class Locator(caching._CacheLocator):
+        _py_file = str(folder)
+        from_function = classmethod(lambda cls, *_: cls())
+
+        def get_cache_path(self) -> str:
+            return str(folder)
+
+        def get_source_stamp(self) -> str:
+            return folder.name
+
+        def get_disambiguator(self) -> str:
+            return ""
+
+    class Implementation(caching.CompileResultCacheImpl):
+        _locator_classes = (Locator,)
+
+    class Cache(caching.FunctionCache):
+        _impl_class = Implementation
+
+    dispatcher._cache = Cache(dispatcher.py_func)
+    if not any(folder.glob("*.nbc")):
+        _say_once("compiling kernels for this CPU, once only (up to half a minute)")
+    try:
+        dispatcher.compile(signature)
+    except (EOFError, pickle.UnpicklingError):
+        for damaged in folder.glob("*.nb?"):
+            damaged.unlink()
+        dispatcher.compile(signature)
+
+
+def _cache_root() -> Path:
+    return Path(os.environ.get("HBOA_CACHE") or platformdirs.user_cache_dir("hboa"))
+
+
+@cache
+def _visible_source(module: str) -> str:
+    """A hash of a kernel module and of those that it imports."""
+    source = (_FOLDER / f"{module}.py").read_text(encoding="utf-8")
+    imported = re.findall(r"^from hboa\.kernels\.(\w+) import", source, re.MULTILINE)
+    return hashlib.sha256("".join([source, *map(_visible_source, imported)]).encode()).hexdigest()
+
+
+def _numba_type(hint: Any) -> Any:
+    if typing.get_origin(hint) is typing.Annotated:
+        return sigutils._parse_signature_string(hint.__metadata__[0])
+    if hasattr(hint, "_fields"):
+        fields = typing.get_type_hints(hint, include_extras=True).values()
+        return types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
+    return _SCALARS[hint]
+
+
+@cache
+def _say_once(message: str) -> None:
+    print(f"hboa: {message}", file=sys.stderr)

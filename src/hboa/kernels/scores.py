@@ -1,0 +1,56 @@
+"""The score of a leaf, in fixed point, so that no rounding of floats decides between two splits.
+
+A leaf with m0 zeros and m1 ones scores part[m0] + part[m1] - whole[m0 + m1]:
+log2 of m0! m1! / (m0 + m1 + 1)! under K2 (2001, eq. 3), and minus (m0 + m1) times its entropy under BIC (eq. 4).
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from hboa.kernels.jit import inline
+from hboa.kernels.layout import Integers
+
+FRACTION_BITS = 32
+BIT = 1 << FRACTION_BITS
+
+
+class Score(NamedTuple):
+    part: Integers
+    whole: Integers
+    leaf_cost: int
+    edge_cost: int  # for each edge by which a network differs from the prior network
+
+
+def new_score(metric: str, selected: int, penalty: float, prior_strength: float) -> Score:
+    length = 1 << (selected + 1).bit_length()
+    leaf_cost = int(penalty * int(_logarithms(length)[selected]))
+    return Score(*_tables(metric, length), leaf_cost, int(prior_strength * BIT))
+
+
+@cache
+def _logarithms(length: int) -> Integers:
+    """log2 of 0 (taken as 0), 1, 2, ... rounded down. Squaring gives the same digits on every CPU; libm does not."""
+    mantissas, exponents = np.frexp(np.arange(length, dtype=np.float64).clip(1))
+    mantissas, logarithms = 2 * mantissas, exponents.astype(np.int64) - 1
+    for _ in range(FRACTION_BITS):
+        mantissas *= mantissas
+        digits = mantissas >= 2
+        logarithms = 2 * logarithms + digits
+        mantissas /= 1 + digits
+    return logarithms
+
+
+@cache
+def _tables(metric: str, length: int) -> tuple[Integers, Integers]:
+    if metric == "bic":
+        entropy_terms = np.arange(length) * _logarithms(length)
+        return entropy_terms, entropy_terms
+    log_factorials = np.cumsum(_logarithms(length))
+    return log_factorials, log_factorials[1:]
+
+
+@inline
+def leaf_score(score: Score, zeros: int, ones: int) -> int:
+    return score.part[np.uint64(zeros)] + score.part[np.uint64(ones)] - score.whole[np.uint64(zeros + ones)]

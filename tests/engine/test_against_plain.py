@@ -1,0 +1,101 @@
+"""The engine equals the plain NumPy algorithms bit for bit, generation by generation."""
+
+from itertools import islice
+
+import numpy as np
+import plain_hboa
+import plain_variants
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from plain_problems import OBJECTIVES
+
+from hboa.engine.evolution import Evolution
+from hboa.engine.settings import CHOICES, preset
+from hboa.kernels.layout import unpack
+from hboa.problems.builtin import builtin
+
+
+def advance(evolution, problem):
+    evolution.tell(problem.keys(evolution.ask()))
+    return unpack(evolution.rows, problem.size)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "population", "t_sb", "generations"),
+    [
+        ("trap5", 20, 1100, 1, 6),
+        ("trap5", 30, 2100, 3, 8),
+        ("htrap", 27, 300, 5, 12),
+        ("dec3", 63, 400, 1, 3),
+        ("onemax", 64, 513, 2, 4),
+        ("trap5", 65, 700, 4, 6),
+        ("onemax", 128, 250, 3, 3),
+        ("dec3", 129, 420, 3, 3),
+        ("onemax", 257, 200, 2, 3),
+        ("onemax", 513, 180, 9, 3),
+        ("dec3-exp", 66, 300, 2, 4),
+        ("onemax", 1, 1, 1, 3),
+    ],
+)
+def test_hboa(name, size, population, t_sb, generations):
+    seed = 2**64 - size
+    problem, evolution = builtin(name, size), Evolution(size, population, preset(t_sb=t_sb), seed)
+    for expected in islice(plain_hboa.hboa(OBJECTIVES[name], size, population, seed, t_sb), generations):
+        np.testing.assert_array_equal(advance(evolution, problem), expected)
+
+
+def check_variant(name, size, population, seed, chosen, generations=4):
+    problem, evolution = builtin(name, size), Evolution(size, population, chosen, seed)
+    plain = plain_variants.evolve(OBJECTIVES[name], size, population, seed, chosen)
+    for bits, edges in islice(plain, generations):
+        np.testing.assert_array_equal(advance(evolution, problem), bits)
+        assert list(evolution.edges()) == edges
+    return evolution
+
+
+@pytest.mark.parametrize("model", CHOICES["model"])
+@pytest.mark.parametrize("metric", CHOICES["metric"])
+def test_each_model_under_each_metric(model, metric):
+    chosen = preset("boa", model=model, metric=metric, max_parents=4, tournament_size=4, t_sb=2)
+    assert check_variant("trap5", 10, 1500, 7, chosen).edges()
+
+
+def test_boa_across_a_word_boundary():
+    check_variant("trap5-exp", 65, 200, 1, preset("boa", t_sb=3), generations=3)
+
+
+def test_tables_delete_the_useless_edges_of_a_start_network():
+    start = [(0, 1), (2, 1), (3, 1), (4, 5)]
+    chosen = preset("boa", start_network=start, tournament_size=1, selection="tournament-without-replacement")
+    assert check_variant("onemax", 6, 500, 1, chosen, generations=2).edges() == ()
+
+
+def test_a_model_that_outgrows_its_room():
+    chosen = preset(model="tables", max_parents=6, prior_strength=50, prior_network=np.argwhere(np.tri(7, k=-1)))
+    assert len(check_variant("onemax", 7, 60, 1, chosen, generations=2).edges()) == 21
+
+
+forward_edges = st.lists(st.lists(st.integers(0, 5), min_size=2, max_size=2, unique=True).map(sorted), max_size=3)
+variants = st.fixed_dictionaries(
+    {name: st.sampled_from(choices) for name, choices in CHOICES.items()}
+    | {
+        "t_sb": st.integers(1, 3),
+        "penalty": st.sampled_from([0, 0.1, 0.5, 0.72]),
+        "max_parents": st.just(3),
+        "start_network": forward_edges,
+        "tournament_size": st.integers(1, 5),
+        "truncation": st.floats(0.1, 1),
+        "window": st.none() | st.integers(1, 40),
+        "initial_bias": st.floats(0.2, 0.8) | st.lists(st.floats(0, 1), min_size=6, max_size=6),
+        "initial_population": st.lists(st.text("01", min_size=6, max_size=6), max_size=2),
+    }
+)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(variants, forward_edges, st.sampled_from([0, 0, 0.5, 3]), st.integers(2, 150), st.integers(0, 2**64 - 1))
+def test_any_mix_of_settings(changes, prior, strength, population, seed):
+    if strength:
+        changes |= {"prior_network": [edge[::-1] for edge in prior], "prior_strength": strength}
+    check_variant("dec3", 6, population, seed, preset(**changes))
