@@ -66,7 +66,7 @@ def select(fitness, stream):
     return [second if fitness[second] > fitness[first] else first for first, second in pairs]
 
 
-def learn_trees(data, penalty=0.5):
+def learn_trees(data, penalty):
     count, size = data.shape
 
     @cache
@@ -114,7 +114,7 @@ def restricted_tournaments(bits, fitness, offspring, offspring_fitness, stream, 
             bits[nearest], fitness[nearest] = child, worth
 
 
-def hboa(objective, size, population, seed, t_sb=1):
+def hboa(objective, size, population, seed, t_sb=1, penalty=0.5):
     """Yield the population of each generation."""
     trees = [[()] for _ in range(size)]
     bits = sample(trees, np.zeros((0, size)), population, substream(seed, 0, SAMPLING))
@@ -123,7 +123,7 @@ def hboa(objective, size, population, seed, t_sb=1):
         yield bits
         selected = bits[select(fitness, substream(seed, generation, SELECTION))]
         if (generation - 1) % t_sb == 0:
-            trees = learn_trees(selected)
+            trees = learn_trees(selected, penalty)
         offspring = sample(trees, selected, population, substream(seed, generation, SAMPLING))
         worths = [objective(solution) for solution in offspring]
         restricted_tournaments(bits, fitness, offspring, worths, substream(seed, generation, REPLACEMENT))

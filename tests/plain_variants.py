@@ -17,7 +17,9 @@ def reaches(leaf, bits):
 
 def full_table(parents):
     """The first parent changes fastest."""
-    return [[tuple(zip(parents, values[::-1], strict=True))] for values in product((0, 1), repeat=len(parents))]
+    return [
+        [tuple(zip(parents, values[::-1], strict=True))] for values in product((0, 1), repeat=len(parents))
+    ]
 
 
 def family_score(variable, leaves, parents, data, settings):
@@ -64,7 +66,9 @@ def learn(data, settings):
     def options(variable):
         now = family_score(variable, model[variable], parents[variable], data, settings)
         nearby = changes(model[variable], parents[variable], size, settings.model)
-        return [(family_score(variable, *change, data, settings) - now, variable, *change) for change in nearby]
+        return [
+            (family_score(variable, *change, data, settings) - now, variable, *change) for change in nearby
+        ]
 
     known = [options(variable) for variable in range(size)]
     while True:

@@ -32,8 +32,6 @@ def advance(evolution, problem):
         ("trap5", 65, 700, 4, 6),
         ("onemax", 128, 250, 3, 3),
         ("dec3", 129, 420, 3, 3),
-        ("onemax", 257, 200, 2, 3),
-        ("onemax", 513, 180, 9, 3),
         ("dec3-exp", 66, 300, 2, 4),
         ("onemax", 1, 1, 1, 3),
     ],
@@ -43,6 +41,14 @@ def test_hboa(name, size, population, t_sb, generations):
     problem, evolution = builtin(name, size), Evolution(size, population, preset(t_sb=t_sb), seed)
     for expected in islice(plain_hboa.hboa(OBJECTIVES[name], size, population, seed, t_sb), generations):
         np.testing.assert_array_equal(advance(evolution, problem), expected)
+
+
+@pytest.mark.parametrize("size", [257, 513])
+def test_hboa_on_rows_wider_than_a_vector(size):
+    problem, evolution = builtin("onemax", size), Evolution(size, 400, preset(t_sb=9, penalty=2.5), 1)
+    for expected in islice(plain_hboa.hboa(OBJECTIVES["onemax"], size, 400, 1, t_sb=9, penalty=2.5), 3):
+        np.testing.assert_array_equal(advance(evolution, problem), expected)
+    assert len(evolution.edges()) > 10
 
 
 def check_variant(name, size, population, seed, chosen, generations=4):
@@ -62,7 +68,7 @@ def test_each_model_under_each_metric(model, metric):
 
 
 def test_boa_across_a_word_boundary():
-    check_variant("trap5-exp", 65, 200, 1, preset("boa", t_sb=3), generations=3)
+    check_variant("trap5-exp", 65, 200, 1, preset("boa", t_sb=3, penalty=1), generations=3)
 
 
 def test_tables_delete_the_useless_edges_of_a_start_network():
@@ -72,11 +78,15 @@ def test_tables_delete_the_useless_edges_of_a_start_network():
 
 
 def test_a_model_that_outgrows_its_room():
-    chosen = preset(model="tables", max_parents=6, prior_strength=50, prior_network=np.argwhere(np.tri(7, k=-1)))
+    chosen = preset(
+        model="tables", max_parents=6, prior_strength=200, prior_network=np.argwhere(np.tri(7, k=-1))
+    )
     assert len(check_variant("onemax", 7, 60, 1, chosen, generations=2).edges()) == 21
 
 
-forward_edges = st.lists(st.lists(st.integers(0, 5), min_size=2, max_size=2, unique=True).map(sorted), max_size=3)
+forward_edges = st.lists(
+    st.lists(st.integers(0, 5), min_size=2, max_size=2, unique=True).map(sorted), max_size=3
+)
 variants = st.fixed_dictionaries(
     {name: st.sampled_from(choices) for name, choices in CHOICES.items()}
     | {
@@ -94,7 +104,9 @@ variants = st.fixed_dictionaries(
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
-@given(variants, forward_edges, st.sampled_from([0, 0, 0.5, 3]), st.integers(2, 150), st.integers(0, 2**64 - 1))
+@given(
+    variants, forward_edges, st.sampled_from([0, 0, 0.5, 3]), st.integers(2, 150), st.integers(0, 2**64 - 1)
+)
 def test_any_mix_of_settings(changes, prior, strength, population, seed):
     if strength:
         changes |= {"prior_network": [edge[::-1] for edge in prior], "prior_strength": strength}

@@ -33,7 +33,9 @@ class Model:
         self._search = StructureSearch(self._rows, self._columns, self._present, settings, threads)
         self._listed = np.zeros(0, np.int64)
         chances = np.full(size, np.multiply(settings.initial_bias, CERTAIN)).astype(np.int64)
-        self.adopt(Network(np.arange(size), np.zeros(size + 1, np.int64), np.zeros((0, 4), np.int64), chances))
+        self.adopt(
+            Network(np.arange(size), np.zeros(size + 1, np.int64), np.zeros((0, 4), np.int64), chances)
+        )
 
     def adopt(self, network: Network) -> None:
         self.network = network

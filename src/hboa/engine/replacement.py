@@ -18,7 +18,9 @@ class RestrictedTournaments:
         self._board = new_board(threads, self._window_size * row_words(size), _LEAST_SHARE)
         self._windows = [aligned((self._window_size + 32,), np.uint32) for _ in self._board]
 
-    def __call__(self, rows: Rows, keys: Keys, offspring: Rows, offspring_keys: Keys, generation: int) -> None:
+    def __call__(
+        self, rows: Rows, keys: Keys, offspring: Rows, offspring_keys: Keys, generation: int
+    ) -> None:
         shared = (rows, keys, offspring, offspring_keys, self._window_size, self._seed, generation)
         together(self._board, lambda i: restricted_tournaments(*shared, self._windows[i], self._board, i))
 
@@ -29,7 +31,9 @@ class ReplaceWorst:
     def __init__(self, population: int, offspring: int) -> None:
         self._survivors = Truncation(population, population - offspring)
 
-    def __call__(self, rows: Rows, keys: Keys, offspring: Rows, offspring_keys: Keys, generation: int) -> None:
+    def __call__(
+        self, rows: Rows, keys: Keys, offspring: Rows, offspring_keys: Keys, generation: int
+    ) -> None:
         worst = self._survivors.best_first(keys[:-1])[self._survivors.count :]
         replace_members(rows, keys, offspring, offspring_keys, worst)
 

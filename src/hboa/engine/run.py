@@ -37,9 +37,12 @@ def run(
         evolution.tell(problem.keys(evolution.ask()))
         if watch:
             watch(evolution)
-        reason = evolution.stop_reason(problem.optimum_key) or ("lost" if _is_lost(evolution, problem) else None)
+        reason = evolution.stop_reason(problem.optimum_key) or (
+            "lost" if _is_lost(evolution, problem) else None
+        )
     return Run(
-        solved=reason == "optimum" or (reason == "converged" and _has_converged_to_optimum(evolution, problem)),
+        solved=reason == "optimum"
+        or (reason == "converged" and _has_converged_to_optimum(evolution, problem)),
         generations=evolution.generation,
         evaluations=evolution.evaluations,
         builds=evolution.builds,

@@ -26,7 +26,9 @@ def _integers(*shape: int) -> np.ndarray:
 class StructureSearch:
     """Learns from whatever `rows` and `columns` hold when it is called. The last row is all zeros."""
 
-    def __init__(self, rows: Rows, columns: Columns, present: Words, settings: Settings, threads: int) -> None:
+    def __init__(
+        self, rows: Rows, columns: Columns, present: Words, settings: Settings, threads: int
+    ) -> None:
         size, selected = len(columns), len(rows) - 1
         self._model = settings.model
         self._score = new_score(settings.metric, selected, settings.penalty, settings.prior_strength)

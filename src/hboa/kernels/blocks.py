@@ -22,7 +22,9 @@ def _chunk(rows: Rows, member: np.uint64, first_bit: int, width: int) -> np.uint
 
 
 @kernel
-def sum_chunks(rows: Rows, width: int, table: Table, weights: Integers, key_words: Integers, keys: Keys) -> None:
+def sum_chunks(
+    rows: Rows, width: int, table: Table, weights: Integers, key_words: Integers, keys: Keys
+) -> None:
     """Add each chunk of `width` bits, looked up and weighted, to its word of the key."""
     for first in range(0, len(rows), BATCH):
         for chunk in range(len(weights)):

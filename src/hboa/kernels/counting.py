@@ -46,7 +46,9 @@ def _count_by_columns(columns: Columns, mask: Words, start: int, stop: int, ones
     for variable in range(size):
         total = splat(0, BLOCK_WORDS)
         for word in range(start, stop, BLOCK_WORDS):
-            total += popcount(load(columns, variable * words + word, BLOCK_WORDS) & load(mask, word, BLOCK_WORDS))
+            total += popcount(
+                load(columns, variable * words + word, BLOCK_WORDS) & load(mask, word, BLOCK_WORDS)
+            )
         ones[variable] = sum_of_lanes(total)
 
 
@@ -97,7 +99,9 @@ def _add_four(ones: Any, twos: Any, rows: Rows, members: Indices, at: int, width
 
 
 @inline
-def _add_rows(rows: Rows, members: Indices, count: int, width: int, offset: int, planes: Words, depth: int) -> None:
+def _add_rows(
+    rows: Rows, members: Indices, count: int, width: int, offset: int, planes: Words, depth: int
+) -> None:
     """Sum the members' rows in binary counters, one per bit of a vector, with one plane per binary digit."""
     ones = twos = fours = splat(0, 8)
     for level in range(3, depth):

@@ -37,7 +37,9 @@ def column_words(count: int) -> int:
     return BLOCK_WORDS * math.ceil(count / (64 * BLOCK_WORDS))
 
 
-def aligned(shape: tuple[int, ...], dtype: DTypeLike = np.uint64, allocate: Callable[..., Any] = np.zeros) -> np.ndarray:
+def aligned(
+    shape: tuple[int, ...], dtype: DTypeLike = np.uint64, allocate: Callable[..., Any] = np.zeros
+) -> np.ndarray:
     """An array that starts on a cache line."""
     length = math.prod(shape) * np.dtype(dtype).itemsize
     memory = allocate(length + _CACHE_LINE, np.uint8)

@@ -93,7 +93,9 @@ def _share_counts(counts: Counts, whole: int, counted: int, rest: int, part: Cou
 
 
 @subroutine
-def plant(leaves: Leaves, counter: Counter, variable: int, present: Words, totals: Counts, selected: int) -> int:
+def plant(
+    leaves: Leaves, counter: Counter, variable: int, present: Words, totals: Counts, selected: int
+) -> int:
     """A variable's first leaf. `totals` has every variable's ones among all the selected solutions."""
     leaf = _new_leaf(leaves, variable, 0)
     leaves.step_count[variable] = 0
@@ -104,7 +106,11 @@ def plant(leaves: Leaves, counter: Counter, variable: int, present: Words, total
     for word in range(0, words, BLOCK_WORDS):
         mask = load(present, word, BLOCK_WORDS)
         store(leaves.masks, leaf * words + word, mask)
-        store(counter.mask, word, mask & (load(counter.columns, variable * words + word, BLOCK_WORDS) ^ (rarer - 1)))
+        store(
+            counter.mask,
+            word,
+            mask & (load(counter.columns, variable * words + word, BLOCK_WORDS) ^ (rarer - 1)),
+        )
     count_ones(counter, leaves.records[leaf, rarer])
     for at in range(0, width, 64):
         store(leaves.counts, 2 * leaf * width + at, load(totals, at, 64))
@@ -158,13 +164,20 @@ def merge(leaves: Leaves, variable: int, leaf: int, absorbed: int) -> None:
 def score_if_split(leaves: Leaves, score: Score, leaf: int, parent: int, zeros: int, ones: int) -> int:
     """The two children's scores, for a leaf with these totals."""
     line, at = np.uint64(2 * leaf), np.uint64(parent)
-    moved_zeros, moved_ones = np.int64(leaves.counts[line, at]), np.int64(leaves.counts[line + np.uint64(1), at])
-    return leaf_score(score, moved_zeros, moved_ones) + leaf_score(score, zeros - moved_zeros, ones - moved_ones)
+    moved_zeros, moved_ones = (
+        np.int64(leaves.counts[line, at]),
+        np.int64(leaves.counts[line + np.uint64(1), at]),
+    )
+    return leaf_score(score, moved_zeros, moved_ones) + leaf_score(
+        score, zeros - moved_zeros, ones - moved_ones
+    )
 
 
 @inline
 def merge_gain(records: IntegerMatrix, score: Score, one: int, other: int) -> int:
     apart = leaf_score(score, records[one, ZEROS], records[one, ONES])
     apart += leaf_score(score, records[other, ZEROS], records[other, ONES])
-    together = leaf_score(score, records[one, ZEROS] + records[other, ZEROS], records[one, ONES] + records[other, ONES])
+    together = leaf_score(
+        score, records[one, ZEROS] + records[other, ZEROS], records[one, ONES] + records[other, ONES]
+    )
     return together - apart + score.leaf_cost

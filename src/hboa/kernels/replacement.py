@@ -32,7 +32,11 @@ def _repeated(offspring: Rows, child: int, width: int) -> Any:
     """A narrow row, repeated to fill eight words."""
     if width == 1:
         return splat(offspring[child, 0], 8)
-    half = load(offspring, 4 * child, 4) if width == 4 else join(load(offspring, 2 * child, 2), load(offspring, 2 * child, 2))
+    half = (
+        load(offspring, 4 * child, 4)
+        if width == 4
+        else join(load(offspring, 2 * child, 2), load(offspring, 2 * child, 2))
+    )
     return join(half, half)
 
 
@@ -127,7 +131,9 @@ def restricted_tournaments(
             place = population + ((nearest - population) & -np.int64(wins))
             copy_row(offspring, child, rows, place)
             for word in range(keys.shape[1]):
-                store(keys, place * keys.shape[1] + word, load(offspring_keys, child * keys.shape[1] + word, 1))
+                store(
+                    keys, place * keys.shape[1] + word, load(offspring_keys, child * keys.shape[1] + word, 1)
+                )
         meet(board, thread)
 
 

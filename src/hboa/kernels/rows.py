@@ -30,7 +30,9 @@ def _two_rows_of_2(rows: Rows, members: Indices, at: np.uint64) -> Any:
 @inline
 def _four_rows_of_1(rows: Rows, members: Indices, at: np.uint64) -> Any:
     low = join(load(rows, members[at], 1), load(rows, members[at + np.uint64(1)], 1))
-    return join(low, join(load(rows, members[at + np.uint64(2)], 1), load(rows, members[at + np.uint64(3)], 1)))
+    return join(
+        low, join(load(rows, members[at + np.uint64(2)], 1), load(rows, members[at + np.uint64(3)], 1))
+    )
 
 
 @inline

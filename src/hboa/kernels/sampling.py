@@ -27,7 +27,9 @@ class Network(NamedTuple):
 
 
 @inline
-def _route(network: Network, variable: int, columns: Columns, word: int, everyone: Any, masks: WordMatrix) -> int:
+def _route(
+    network: Network, variable: int, columns: Columns, word: int, everyone: Any, masks: WordMatrix
+) -> int:
     """Mark each leaf's solutions in one block, and return the number of leaves."""
     first, steps = network.first_step[variable], network.steps
     count = network.first_step[variable + 1] - first
@@ -49,7 +51,9 @@ def _route(network: Network, variable: int, columns: Columns, word: int, everyon
 
 
 @kernel
-def learn_parameters(network: Network, columns: Columns, present: Words, masks: WordMatrix, sums: WordMatrix) -> None:
+def learn_parameters(
+    network: Network, columns: Columns, present: Words, masks: WordMatrix, sums: WordMatrix
+) -> None:
     """Set each leaf's chance to its raw frequency among the `present` solutions, or to 1/2 if it has none."""
     size, words = columns.shape
     for variable in range(size):
@@ -80,7 +84,13 @@ def _compare_plane(stream: np.uint64, plane: int, word: int, chance_bits: Any, b
 
 @kernel
 def sample(
-    network: Network, seed: Seed, generation: int, columns: Columns, masks: WordMatrix, digits: WordMatrix, listed: Integers
+    network: Network,
+    seed: Seed,
+    generation: int,
+    columns: Columns,
+    masks: WordMatrix,
+    digits: WordMatrix,
+    listed: Integers,
 ) -> None:
     """A bit is 1 if its uniform number is below its leaf's chance.
 

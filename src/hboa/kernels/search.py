@@ -90,5 +90,7 @@ def finish(leaves: Leaves, graph: Graph, network: Network) -> None:
         variable = leaves.steps[step, VARIABLE]
         if variable != NONE:
             for column in range(leaves.steps.shape[1]):
-                network.steps[np.uint64(network.first_step[variable + 1]), column] = leaves.steps[step, column]
+                network.steps[np.uint64(network.first_step[variable + 1]), column] = leaves.steps[
+                    step, column
+                ]
             network.first_step[variable + 1] += 1

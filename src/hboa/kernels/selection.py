@@ -15,7 +15,9 @@ def draw_contestants(seed: Seed, generation: int, population: int, count: int, c
 
 
 @kernel
-def shuffle_contestants(seed: Seed, generation: int, population: int, count: int, contestants: Indices) -> None:
+def shuffle_contestants(
+    seed: Seed, generation: int, population: int, count: int, contestants: Indices
+) -> None:
     """Without replacement: one Fisher-Yates shuffle of the population after another."""
     stream = stream_for(seed, generation, SELECTION)
     for start in range(0, count, population):
@@ -34,4 +36,6 @@ def hold_tournaments(keys: Keys, contestants: Indices, size: int, winners: Indic
     for turn in range(1, size):
         for tournament in range(len(winners)):
             leader, rival = winners[tournament], contestants[np.uint64(tournament * size + turn)]
-            winners[tournament] = leader ^ ((leader ^ rival) & -np.int64(is_better(keys, rival, keys, leader)))
+            winners[tournament] = leader ^ (
+                (leader ^ rival) & -np.int64(is_better(keys, rival, keys, leader))
+            )

@@ -6,7 +6,16 @@ Ties go to the first child, then to the first parent.
 import numpy as np
 
 from hboa.kernels.counting import Counter
-from hboa.kernels.graph import Graph, add_edge, allowed_parents, flip, holds, is_allowed, prior_change, reconnect
+from hboa.kernels.graph import (
+    Graph,
+    add_edge,
+    allowed_parents,
+    flip,
+    holds,
+    is_allowed,
+    prior_change,
+    reconnect,
+)
 from hboa.kernels.jit import inline, kernel, subroutine
 from hboa.kernels.leaves import (
     NONE,
@@ -27,7 +36,9 @@ from hboa.kernels.vectors import lowest_one
 
 
 @inline
-def _deletion_gain(search: Search, leaves: Leaves, score: Score, variable: int, parent: int, count: int) -> int:
+def _deletion_gain(
+    search: Search, leaves: Leaves, score: Score, variable: int, parent: int, count: int
+) -> int:
     bit = 1
     while search.table_parents[variable, lowest_one(bit)] != parent:
         bit *= 2
@@ -60,14 +71,18 @@ def _choose(search: Search, leaves: Leaves, graph: Graph, score: Score, variable
                 gain = prior - unsplit
                 for number in range(count):
                     leaf = np.uint64(search.table[number])
-                    gain += score_if_split(leaves, score, leaf, parent, records[leaf, ZEROS], records[leaf, ONES])
+                    gain += score_if_split(
+                        leaves, score, leaf, parent, records[leaf, ZEROS], records[leaf, ONES]
+                    )
             if gain > best:
                 best, choice = gain, parent
     search.gains[variable], search.changes[variable, 0] = best, choice
 
 
 @inline
-def _delete_edge(search: Search, leaves: Leaves, counter: Counter, graph: Graph, parent: int, child: int) -> None:
+def _delete_edge(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, parent: int, child: int
+) -> None:
     """Deletions are rare, so the child's table is simply built again."""
     while leaves.first[child] != NONE:
         release(leaves, child, leaves.first[child])

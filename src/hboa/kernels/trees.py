@@ -62,7 +62,9 @@ def _choose_merge(search: Search, leaves: Leaves, score: Score, variable: int) -
             gain = merge_gain(records, score, older, newer)
             is_merge = changes[variable, 1] != NONE
             ties = is_merge and gain == search.gains[variable]
-            if gain > search.gains[variable] or (ties and records[older, NUMBER] <= records[changes[variable, 0], NUMBER]):
+            if gain > search.gains[variable] or (
+                ties and records[older, NUMBER] <= records[changes[variable, 0], NUMBER]
+            ):
                 search.gains[variable], changes[variable, 0], changes[variable, 1] = gain, older, newer
             older = records[older, NEXT]
         newer = records[newer, NEXT]
@@ -97,7 +99,9 @@ def _forget_ratings(leaves: Leaves, variable: int) -> None:
 
 
 @kernel
-def grow_trees(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, merges: bool) -> None:
+def grow_trees(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, merges: bool
+) -> None:
     """New edges only ever forbid splits, so a leaf's best split is checked when its turn comes."""
     for variable in range(len(graph.parents)):
         _forget_ratings(leaves, variable)

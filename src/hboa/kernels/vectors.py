@@ -105,7 +105,9 @@ def load(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
     vector = Vector(array.dtype.bitwidth, lanes.literal_value)
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values, vector.llvm), align=1, typ=vector.llvm)
+        return builder.load(
+            _address(context, builder, signature, values, vector.llvm), align=1, typ=vector.llvm
+        )
 
     return vector(array, offset, lanes), code
 
@@ -126,7 +128,9 @@ def splat(_: Any, word: Any, lanes: Any) -> Any:
     if not isinstance(lanes, types.IntegerLiteral):
         return None
     vector = Vector(64, lanes.literal_value)
-    return vector(word, lanes), lambda context, builder, _, v: _as_vector(context, builder, v[0], word, vector)
+    return vector(word, lanes), lambda context, builder, _, v: _as_vector(
+        context, builder, v[0], word, vector
+    )
 
 
 @_primitive

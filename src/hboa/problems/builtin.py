@@ -25,7 +25,9 @@ class BlockProblem(Problem):
     def __init__(self, name: str, size: int, block_size: int, shuffle: int | None) -> None:
         if size % block_size:
             lower = max(block_size, size - size % block_size)
-            raise InputError(f"{name} cannot have {size} bits: use a multiple of {block_size}, such as {lower}")
+            raise InputError(
+                f"{name} cannot have {size} bits: use a multiple of {block_size}, such as {lower}"
+            )
         self.name, self.size, self.block_size, self.shuffle = name, size, block_size, shuffle
         self.only_optimum = pack(np.ones((1, size)))
 
@@ -107,7 +109,9 @@ class HierarchicalTrap(BlockProblem):
     def __init__(self, name: str, size: int, shuffle: int | None) -> None:
         self.levels = max(2, round(math.log(size, 3)))
         if 3**self.levels != size:
-            raise InputError(f"{name} cannot have {size} bits: use a power of 3 from 9 up, such as {3**self.levels}")
+            raise InputError(
+                f"{name} cannot have {size} bits: use a power of 3 from 9 up, such as {3**self.levels}"
+            )
         super().__init__(name, size, 3, shuffle)
         self.unit = 20 * self.levels
         self.optimum_key = (self.unit * self.levels * size,)
