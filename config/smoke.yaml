@@ -1,1 +1,30 @@
+# The smallest study that passes through every rule. quick.yaml explains each key.
 seed: 1
+
+sporadic:
+  algorithms: [hboa, boa]
+  problems:
+    trap5: [10, 15]
+    htrap: [9]
+  t_sb: [1, 4]
+  bisections: 2
+  runs: 3
+  boa:
+    problems:
+      trap5: [10]
+
+scalability:
+  problems:
+    dec3: [9, 12]
+    dec3-exp: [9, 12]
+  bisections: 1
+  runs: 3
+
+sensitivity:
+  problems:
+    trap5: [10, 15]
+  t_sb: [1, 4]
+  bisections: 1
+  runs: 3
+  variants:
+    penalty 1.0: {penalty: 1.0}

@@ -36,6 +36,14 @@ class Cell:
     def kind(self) -> "Experiment":
         return importlib.import_module(f"hboa.experiments.{self.experiment}").EXPERIMENT
 
+    @property
+    def code(self) -> tuple[str | Path, ...]:
+        """What its fingerprint covers."""
+        return ("hboa.experiments.seeds", *self.kind.code(self))
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {value}" for name, value in self.labels.items() if value != "") or self.address
+
     def repeat_seed(self, repeat: int) -> int:
         return derive_seed(self.seed, self.experiment, self.parameters, repeat)
 
@@ -49,7 +57,7 @@ class Experiment(ABC):
 
     @abstractmethod
     def code(self, cell: Cell) -> tuple[str | Path, ...]:
-        """What the fingerprint covers: modules of hboa or users' files, with all that they import."""
+        """What the fingerprint covers: modules of hboa, with all that they import from it, and files."""
 
     @abstractmethod
     def cost(self, cell: Cell) -> float:
@@ -58,6 +66,10 @@ class Experiment(ABC):
     def memory(self, cell: Cell) -> int:
         """The most bytes that a repeat can need, beside the interpreter's own."""
         return 0
+
+    def likely_memory(self, cell: Cell) -> int:
+        """The bytes that a cluster job asks for at first."""
+        return self.memory(cell)
 
     def check(self, cell: Cell, seed: int, result: Json) -> list[str]:
         """The ways in which a stored result breaks the protocol, found without simulating."""

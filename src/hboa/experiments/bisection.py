@@ -1,0 +1,157 @@
+"""Bisection as a kind of experiment: its cells, and how to simulate, check and replay them."""
+
+import functools
+import json
+from pathlib import Path
+from typing import Any
+
+from hboa.engine.memory import peak_bytes
+from hboa.engine.settings import MAX_POPULATION, Settings
+from hboa.experiments.cell import Cell, Experiment, Json
+from hboa.experiments.costs import bisection_seconds
+from hboa.experiments.search import bisect
+from hboa.experiments.seeds import canonical, derive_seed
+from hboa.problems import load
+from hboa.problems.base import Problem
+
+# A bisection starts at c n^1.25, and by default gives up at CAP_FACTOR times that.
+START_FACTORS = {"onemax": 1, "dec3": 8, "dec3-exp": 8, "trap5": 22, "trap5-exp": 22, "htrap": 5}
+OTHER_START_FACTOR = 5
+CAP_FACTOR = 128
+
+_LOADER = Path(load.__file__)  # as a file, so that the other kinds that it imports stay out
+_PROBLEM_CODE: dict[str, tuple[str | Path, ...]] = {
+    "builtin": ("hboa.problems.builtin",),
+    "spinglass": ("hboa.problems.spinglass",),
+    "function": ("hboa.problems.function", _LOADER),
+    "instance": ("hboa.problems.formats", _LOADER),
+}
+
+
+def problem_entry(spec: str, size: int, **options: Any) -> Json:
+    """A problem as a cell's parameters hold it. `options` are those of `load`, and `depends`."""
+    kind = load.kind(spec)
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
+    if kind in ("builtin", "spinglass"):
+        spec = "spinglass-1" if spec.lower() == "spinglass" else spec.lower()
+    return {kind: spec, "size": size, **given}
+
+
+def bisection_cell(
+    problem: Json, settings: Settings, runs: int, max_population: int | None, folder: Path, **fields: Any
+) -> Cell:
+    factor = START_FACTORS.get(problem.get("builtin", ""), OTHER_START_FACTOR)
+    floor = max(2, len(settings.initial_population))
+    start = max(floor, round(factor * problem["size"] ** 1.25))
+    cap = max_population or min(CAP_FACTOR * start, MAX_POPULATION)
+    settings.check_fit(problem["size"], cap)
+    return Cell(
+        experiment="bisection",
+        parameters={"problem": problem, "settings": json.loads(canonical(settings.changes())), "runs": runs},
+        limits={"min_population": floor, "start": min(start, cap), "max_population": cap},
+        folder=folder if problem.keys() & {"function", "instance"} else None,
+        **fields,
+    )
+
+
+def spec_of(cell: Cell) -> tuple[str, Json]:
+    """The cell's PROBLEM, and the keywords with which `load` makes it."""
+    options = {name: value for name, value in cell.parameters["problem"].items() if name != "depends"}
+    (kind,) = options.keys() & _PROBLEM_CODE
+    return options.pop(kind), options | {"folder": cell.folder or ""}
+
+
+def problem_of(cell: Cell) -> Problem:
+    spec, options = spec_of(cell)
+    return load.load(spec, **options) if cell.folder else _generated(spec, **options)
+
+
+def settings_of(cell: Cell) -> Settings:
+    return Settings(**cell.parameters["settings"])
+
+
+def final_trial(result: Json) -> Json | None:
+    """The trial of the population that the bisection returned, if it found one."""
+    return next((trial for trial in result["trials"] if trial["population"] == result["population"]), None)
+
+
+def runs_of(result: Json, seed: int) -> list[tuple[int, int, Json]]:
+    """The population, the seed and the outcome of every run, in the order in which they ran."""
+    return [
+        (trial["population"], derive_seed(seed, trial["population"], index), outcome)
+        for trial in result["trials"]
+        for index, outcome in enumerate(trial["runs"])
+    ]
+
+
+def _bounds(cell: Cell) -> tuple[int, int, int]:
+    return cell.limits["start"], cell.limits["max_population"], cell.limits["min_population"]
+
+
+@functools.cache
+def _generated(spec: str, **options: Any) -> Problem:
+    return load.load(spec, **options)  # once, as a spin glass's ground state can cost more than a bisection
+
+
+@functools.cache
+def _users_files(spec: str, folder: Path | str) -> list[Path]:
+    return load.files(spec, folder)  # once, as finding them imports the user's file
+
+
+class Bisection(Experiment):
+    def simulate(self, cell: Cell, seed: int) -> tuple[Json, dict[str, float]]:
+        from hboa.experiments.protocol import bisection
+
+        return bisection(problem_of(cell), settings_of(cell), seed, cell.parameters["runs"], *_bounds(cell))
+
+    def code(self, cell: Cell) -> tuple[str | Path, ...]:
+        spec, options = spec_of(cell)
+        data = [Path(options["folder"], name) for name in cell.parameters["problem"].get("depends", ())]
+        users_files = _users_files(spec, options["folder"])
+        return ("hboa.experiments.protocol", *_PROBLEM_CODE[load.kind(spec)], *users_files, *data)
+
+    def cost(self, cell: Cell) -> float:
+        return bisection_seconds(cell)
+
+    def memory(self, cell: Cell) -> int:
+        return self._memory_at(cell, cell.limits["max_population"])
+
+    def likely_memory(self, cell: Cell) -> int:
+        return self._memory_at(cell, min(8 * cell.limits["start"], cell.limits["max_population"]))
+
+    def _memory_at(self, cell: Cell, population: int) -> int:
+        return peak_bytes(cell.parameters["problem"]["size"], population, settings_of(cell))
+
+    def check(self, cell: Cell, seed: int, result: Json) -> list[str]:
+        faults = []
+        for trial in result["trials"]:
+            solved = [outcome["solved"] for outcome in trial["runs"]]
+            failure = [True] * (min(len(solved), cell.parameters["runs"]) - 1) + [False]
+            if solved != ([True] * cell.parameters["runs"] if trial["passed"] else failure):
+                faults.append(f"the runs at population {trial['population']} do not fit that trial's verdict")
+        verdicts = {trial["population"]: trial["passed"] for trial in result["trials"]}
+        asked: list[int] = []
+
+        def passes(population: int) -> bool:
+            asked.append(population)
+            return verdicts.get(population, False)
+
+        found = bisect(passes, *_bounds(cell))
+        if asked != [trial["population"] for trial in result["trials"]]:
+            faults.append("its trials are not those that the protocol asks for")
+        elif found != result["population"]:
+            faults.append(f"its trials give the population {found}, not {result['population']}")
+        return faults
+
+    def run_count(self, result: Json) -> int:
+        return sum(len(trial["runs"]) for trial in result["trials"])
+
+    def replay(self, cell: Cell, seed: int, result: Json, index: int) -> bool:
+        from hboa.engine.run import run
+        from hboa.experiments.protocol import outcome
+
+        population, run_seed, stored = runs_of(result, seed)[index]
+        return outcome(run(problem_of(cell), population, settings_of(cell), run_seed)) == stored
+
+
+EXPERIMENT = Bisection()

@@ -1,0 +1,180 @@
+"""A study file: reading it, refusing what cannot run, and listing its cells."""
+
+import dataclasses
+import difflib
+import re
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Annotated, Any
+
+import yaml
+from pydantic import BeforeValidator, Field, ValidationError
+
+from hboa.errors import InputError
+from hboa.experiments.assets import ROOT
+from hboa.experiments.cell import Cell
+from hboa.experiments.fingerprint import fingerprint
+from hboa.experiments.grids import Scalability, Sensitivity, Sporadic
+from hboa.experiments.section import Model, Section, keyed, under
+
+DEFAULT_STUDY = "quick"
+STORE = "store"
+SHIPPED = {path.stem: path for path in sorted((ROOT / "config").glob("*.yaml"))}
+MAX_CELLS = 100_000
+
+_empty_if_blank = BeforeValidator(lambda section: {} if section is None else section)
+
+
+class StudyFile(Model):
+    seed: Annotated[int, Field(strict=True, ge=0)] = 1
+    results: Annotated[str, Field(min_length=1)] = "results"
+    memory_limit_gb: Annotated[float, Field(strict=True, gt=0, allow_inf_nan=False)] = 8.0
+    sporadic: Annotated[Sporadic | None, _empty_if_blank] = None
+    scalability: Annotated[Scalability | None, _empty_if_blank] = None
+    sensitivity: Annotated[Sensitivity | None, _empty_if_blank] = None
+
+    def sections(self) -> dict[str, Section]:
+        return {name: value for name, value in self if isinstance(value, Section)}
+
+
+@dataclasses.dataclass(frozen=True)
+class Study:
+    path: Path
+    config: StudyFile
+
+    @staticmethod
+    def read(name_or_path: str | Path) -> "Study":
+        path = _find(str(name_or_path))
+        try:
+            content = yaml.load(path.read_bytes(), _Loader)
+            if not isinstance(content, dict):
+                raise InputError("write keys and values, as in config/quick.yaml")
+            study = Study(path, StudyFile.model_validate(content))
+            study._check_names()
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from None
+        except yaml.YAMLError as error:
+            raise InputError(f"{path}: {_yaml_fault(error)}") from None
+        except ValidationError as error:
+            raise InputError(f"{path}: {_first_fault(error)}") from None
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        return study
+
+    def _check_names(self) -> None:
+        if not self.config.sections():
+            raise InputError("there is nothing to run; add a section, such as sporadic")
+        if self.name.lower() == STORE or self.name.startswith("."):
+            raise InputError(f"a study cannot be named {self.name}; rename the file")
+        if re.search(r"[{}\0]", str(self.output)):
+            raise InputError("results: Snakemake cannot write to a path with braces; choose another")
+        for folder in (self.output, self.store, *self.output.parents):
+            if folder.exists() and not folder.is_dir():
+                raise InputError(f"results: {folder} is a file; choose another folder")
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def output(self) -> Path:
+        return Path(self.config.results).expanduser() / self.name
+
+    @property
+    def store(self) -> Path:
+        return self.output.parent / STORE
+
+    def cells(self) -> list[Cell]:
+        """Every cell, under today's fingerprint. It refuses what the keys alone do not show to be wrong."""
+        cells: list[Cell] = []
+        fingerprints: dict[tuple[str | Path, ...], str] = {}
+        try:
+            for name, section in self.config.sections().items():
+                with under(name):
+                    for cell in section.cells(self.path.parent.resolve()):
+                        self._check_size(cell, len(cells))
+                        if (code := cell.code) not in fingerprints:
+                            fingerprints[code] = fingerprint(code)
+                        fields: dict[str, Any] = {"seed": self.config.seed, "fingerprint": fingerprints[code]}
+                        cells.append(dataclasses.replace(cell, section=name, **fields))
+        except InputError as error:
+            raise InputError(f"{self.path}: {error}") from None
+        return cells
+
+    def _check_size(self, cell: Cell, count: int) -> None:
+        if count >= MAX_CELLS:
+            raise InputError(f"a study holds at most {MAX_CELLS} cells; split it into several")
+        if (needed := cell.kind.memory(cell) / 1e9) > self.config.memory_limit_gb:
+            cap = cell.limits.get("max_population")
+            cause = f"max_population: {cap} for {cell}" if cap else str(cell)
+            raise InputError(f"{cause} can need {needed:.3g} GB; lower it, or raise memory_limit_gb")
+
+
+def is_shipped(name: str) -> bool:
+    return name.lower() in SHIPPED
+
+
+def _find(name: str) -> Path:
+    path = SHIPPED.get(name.lower(), Path(name))
+    if not path.is_file():
+        raise InputError(f"{name}: no such study; use {', '.join(SHIPPED)} or the path of a YAML file")
+    return path
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        """YAML lets a repeated key replace the first silently, which would drop part of a study."""
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise InputError(f"line {key.start_mark.line + 1}: {key.value} is there twice; remove one")
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _integer(loader: yaml.SafeLoader, node: yaml.ScalarNode) -> int | str:
+    """Decimal only: YAML 1.1 reads 030 as 24, and 1:20 as 80."""
+    return int(node.value) if re.fullmatch(r"[-+]?\d+(_\d+)*", node.value) else node.value
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _integer)
+
+
+def _yaml_fault(error: yaml.YAMLError) -> str:
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        advice = "indent with spaces" if "'\\t'" in str(error.problem) else "mend the YAML there"
+        return f"line {error.problem_mark.line + 1}: {error.problem}; {advice}"
+    return "it is not text; save it as UTF-8"
+
+
+def _first_fault(error: ValidationError) -> str:
+    """One line. An unknown key comes first, since it is often a missing key, misspelt."""
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    keys = [key for key in fault["loc"] if isinstance(key, str)]
+    message = fault["msg"]
+    if fault["type"] == "extra_forbidden":
+        known = _keys_at(keys[:-1])
+        closest = difflib.get_close_matches(keys[-1].lower(), known, n=1)
+        message = f"no such key; use {closest[0] if closest else 'one of ' + ', '.join(known)}"
+    elif fault["type"] == "missing":
+        message = "add this key"
+    elif fault["type"] == "too_short":
+        message = "give at least one"
+    elif fault["type"] == "value_error":
+        return keyed(".".join(keys), str(fault["ctx"]["error"]))
+    else:
+        wanted = "keys and values" if fault["type"] in ("model_type", "dict_type") else message.partition(" be ")[2]
+        message = f"it must be {wanted or message}, not {fault['input']!r:.60}"
+    return f"{'.'.join(keys)}: {message}"
+
+
+def _keys_at(keys: list[str]) -> list[str]:
+    """The keys that the mapping at this path may have."""
+    schema = StudyFile.model_json_schema()
+    node = schema
+    for key in keys:
+        node = node.get("properties", {}).get(key) or node["additionalProperties"]
+        node = node.get("anyOf", [node])[0]
+        node = schema["$defs"][node["$ref"].rpartition("/")[2]] if "$ref" in node else node
+    return list(node["properties"])
