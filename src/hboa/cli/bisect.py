@@ -17,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_problem(parser)
     group = parser.add_argument_group("bisection")
     group.add_argument("--repeats", type=int, default=1, metavar="R", help="bisections (default: 1)")
-    group.add_argument("--runs", type=int, default=10, metavar="K", help="runs that must succeed (default: 10)")
+    group.add_argument(
+        "--runs", type=int, default=10, metavar="K", help="runs that must succeed (default: 10)"
+    )
     group.add_argument("--max-population", type=int, metavar="N", help="where doubling gives up")
     group.add_argument("--seed", type=int, default=1, metavar="S", help="as in a study file (default: 1)")
     group.add_argument("--json", action="store_true", help="print a list with one object per bisection")
@@ -53,7 +55,9 @@ def main(arguments: argparse.Namespace) -> int:
         rows.append({"repeat": repeat, "solved": bool(final), "population": result["population"], **means})
         line = _described(rows[-1], cell.limits["max_population"])
         print(line, file=sys.stderr if arguments.json else sys.stdout, flush=True)
-        rows[-1]["trials"] = [{key: trial[key] for key in ("population", "passed")} for trial in result["trials"]]
+        rows[-1]["trials"] = [
+            {key: trial[key] for key in ("population", "passed")} for trial in result["trials"]
+        ]
     if arguments.json:
         print(json.dumps(rows))
     return 0

@@ -125,7 +125,9 @@ def _print_outcome(output: Path, partial: bool) -> None:
         rows = list(csv.DictReader(file))
     width = max((len(row["id"]) for row in rows), default=0)
     for row in rows:
-        estimate, low, high = (row[key] and f"{float(row[key]):.3g}" for key in ("estimate", "ci_low", "ci_high"))
+        estimate, low, high = (
+            row[key] and f"{float(row[key]):.3g}" for key in ("estimate", "ci_low", "ci_high")
+        )
         interval = f"[{low}, {high}]" if low != high else ""
         print(f"{row['id']:{width}}  {row['verdict']:14}  {estimate:>8}  {interval}".rstrip())
     print(f"Report: {report}")
@@ -141,6 +143,9 @@ def _estimate(target: str) -> int:
         raise InputError(f"{target}: a finished study needs no simulation; name a study file")
     plan = Plan(Study.read(target))
     seconds = remaining_seconds(plan)
-    missing, records = sum(len(task.missing) for task in plan.tasks), sum(t.cell.repeats for t in plan.distinct)
+    missing, records = (
+        sum(len(task.missing) for task in plan.tasks),
+        sum(t.cell.repeats for t in plan.distinct),
+    )
     print(f"{float(f'{seconds / 3600:.2g}'):g} core-hours left, for {missing} of {records} records")
     return 0

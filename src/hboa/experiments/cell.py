@@ -42,7 +42,9 @@ class Cell:
         return ("hboa.experiments.seeds", *self.kind.code(self))
 
     def __str__(self) -> str:
-        return ", ".join(f"{name} {value}" for name, value in self.labels.items() if value != "") or self.address
+        return (
+            ", ".join(f"{name} {value}" for name, value in self.labels.items() if value != "") or self.address
+        )
 
     def repeat_seed(self, repeat: int) -> int:
         return derive_seed(self.seed, self.experiment, self.parameters, repeat)

@@ -85,10 +85,10 @@ class ProblemSet(Model):
                 yield instance, self._sized(member, size, folder)
 
     def _sized(self, spec: str, size: int, folder: Path) -> Json:
-        options = {"shuffle": self.shuffle, "minimize": self.minimize, "vectorized": self.vectorized}
+        options: Json = {"shuffle": self.shuffle, "minimize": self.minimize, "vectorized": self.vectorized}
         if load.kind(spec) == "function":
             options["optimum"] = self._optimum_at(size)
-        problem = load.load(spec, size, folder=folder, **options)  # type: ignore[arg-type]
+        problem = load.load(spec, size, folder=folder, **options)
         if load.kind(spec) == "spinglass":
             from hboa.problems.spinglass import MAX_EXACT_SIDE
 
@@ -124,7 +124,9 @@ def _plain_names(problems: Any) -> Any:
     """Built-in names in lower case, and a bare list of sizes as an entry."""
     if not isinstance(problems, dict):
         raise InputError("give each problem with its sizes, as in trap5: [30, 60]")
-    names = [name.lower() if load.kind(name) in ("builtin", "spinglass") else name for name in map(str, problems)]
+    names = [
+        name.lower() if load.kind(name) in ("builtin", "spinglass") else name for name in map(str, problems)
+    ]
     entries = [entry if isinstance(entry, dict) else {"sizes": entry} for entry in problems.values()]
     return dict(zip(_distinct(names), entries, strict=True))
 

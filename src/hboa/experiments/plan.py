@@ -14,7 +14,7 @@ from hboa.experiments.manifest import Manifest, describe
 from hboa.experiments.store import Store
 from hboa.experiments.study import Study
 
-INTERPRETER_MB = 700  # with room to compile the kernels
+COMPILER_MB = 500  # beside what the cells need
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Needs:
 
     def megabytes(self, attempt: int) -> int:
         arrays = min(self.likely_bytes * 4 ** (attempt - 1), self.most_bytes)
-        return INTERPRETER_MB * attempt + math.ceil(arrays / 1e6)
+        return COMPILER_MB * attempt + math.ceil(arrays / 1e6)
 
     @staticmethod
     def of(tasks: list[Task]) -> "Needs":

@@ -47,4 +47,6 @@ class Progress:
         done = max(0, self.cost - sum(self.waiting.values()))
         count = f"{self.records - len(self.waiting)} of {self.records} records"
         layout = f"simulating {{percentage:3.0f}}% |{{bar:20}}| {count}, {{elapsed}} gone, {{remaining}} left"
-        return tqdm.format_meter(done, self.cost, time.monotonic() - self.began, ascii=" #", bar_format=layout)
+        return tqdm.format_meter(
+            done, self.cost, time.monotonic() - self.began, ascii=" #", bar_format=layout
+        )

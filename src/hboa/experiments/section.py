@@ -36,5 +36,7 @@ def under(key: str) -> Iterator[None]:
 
 
 def keyed(key: str, message: str) -> str:
-    leads_with_key = re.match(r"(problems|variants|boa|hboa)\.|(?!size:)[a-z_]+(\.[a-z_]+)*: (?!no such file)", message)
+    leads_with_key = re.match(
+        r"(problems|variants|boa|hboa)\.|(?!size:)[a-z_]+(\.[a-z_]+)*: (?!no such file)", message
+    )
     return f"{key}{'.' if leads_with_key else ': '}{message}" if key else message

@@ -46,7 +46,7 @@ class Session:
         self.draft = self.work / self.name
 
     def _adopt(self, folder: Path) -> tuple[Path, Json]:
-        """A finished study is rebuilt in place. A published one stays as it is, and is rebuilt in results/."""
+        """A finished study is rebuilt in place. A published one is left alone, and rebuilt in results/."""
         manifest = Manifest.read(folder)
         if manifest.records != ARCHIVE or (folder / WORK).is_dir():
             return folder, manifest.study

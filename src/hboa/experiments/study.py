@@ -128,7 +128,9 @@ class _Loader(yaml.SafeLoader):
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
                 if key.value in seen:
-                    raise InputError(f"line {key.start_mark.line + 1}: {key.value} is there twice; remove one")
+                    raise InputError(
+                        f"line {key.start_mark.line + 1}: {key.value} is there twice; remove one"
+                    )
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
 
@@ -164,7 +166,11 @@ def _first_fault(error: ValidationError) -> str:
     elif fault["type"] == "value_error":
         return keyed(".".join(keys), str(fault["ctx"]["error"]))
     else:
-        wanted = "keys and values" if fault["type"] in ("model_type", "dict_type") else message.partition(" be ")[2]
+        wanted = (
+            "keys and values"
+            if fault["type"] in ("model_type", "dict_type")
+            else message.partition(" be ")[2]
+        )
         message = f"it must be {wanted or message}, not {fault['input']!r:.60}"
     return f"{'.'.join(keys)}: {message}"
 
