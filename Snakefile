@@ -3,14 +3,13 @@
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/simulate.smk"
-include: "workflow/rules/report.smk"
 
 
 rule all:
     default_target: True
     localrule: True
     input:
-        REPORT,
+        MANIFEST,
 
 
 # Snakemake takes these handlers only from the main file.
