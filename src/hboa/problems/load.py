@@ -1,7 +1,6 @@
 """From a PROBLEM specification to a problem. Each kind is imported only when it is named."""
 
 import difflib
-import math
 import os
 import re
 from pathlib import Path
@@ -73,7 +72,7 @@ def load(
         direction = "minimised" if problem.minimize else "maximised"
         raise InputError(f"minimize: {problem.name} is always {direction}; leave it out")
     if optimum is not None:
-        checked_number("optimum", optimum, float, -math.inf, math.inf)
+        checked_number("optimum", optimum, float, -1e308, 1e308)
         if hasattr(problem, "key"):
             problem.optimum_key = problem.key(optimum)
         elif optimum != problem.optimum:
