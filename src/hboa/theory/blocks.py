@@ -27,7 +27,8 @@ class PairCoefficients(NamedTuple):
 def block_fitness(problem: str) -> Floats:
     """The fitness of every value of one block, with an axis for each bit."""
     by_ones = np.array(BLOCKS[checks.choice("problem", problem, BLOCKS)], dtype=float)
-    return by_ones[np.indices((2,) * (len(by_ones) - 1)).sum(axis=0)]
+    order = len(by_ones) - 1
+    return by_ones[np.bitwise_count(np.arange(2**order))].reshape((2,) * order)
 
 
 def pair_fitness(problem: str, pair: str) -> Floats:

@@ -27,7 +27,7 @@ def entropy_difference(
         return _mutual_information(pair_probabilities(problem, pair, noise_variance, tournament_size))
     _, a1, a2, a12 = pair_coefficients(problem, pair)
     noise = checks.variance("noise_variance", noise_variance)
-    mean, variance = winner_moments(tournament_size)
+    mean, variance = winner_moments(checks.tournament(tournament_size))
     if a12:
         return (mean * a12) ** 2 / (32 * _LN2 * noise)
     return ((1 - variance) * a1 * a2) ** 2 / (32 * _LN2 * noise**2)
@@ -60,12 +60,12 @@ def critical_population_size(
 
     `approximate` takes D from eq. 42 or 61, and for BIC puts it into eq. 16, as the paper does.
     """
-    difference = entropy_difference(problem, pair, noise_variance, tournament_size, approximate=approximate)
+    case = (problem, pair, noise_variance, tournament_size)
+    joint = np.full((2, 2), 0.25) if approximate else pair_probabilities(*case)
+    difference = entropy_difference(*case, approximate=True) if approximate else _mutual_information(joint)
     if checks.choice("metric", metric, METRICS) == "bic":
         return bic_population_size(difference, approximate=approximate)
-    if approximate:
-        return _k2_population_size(difference, np.full((2, 2), 0.25))
-    return _k2_population_size(difference, pair_probabilities(problem, pair, noise_variance, tournament_size))
+    return _k2_population_size(difference, joint)
 
 
 def _mutual_information(joint: Floats) -> float:
@@ -84,11 +84,11 @@ def _mutual_information(joint: Floats) -> float:
 
 def _k2_population_size(difference: float, joint: Floats) -> float:
     """The largest root of K2's gain from the edge, on the real-valued counts N p."""
+    (p00, p01), (p10, p11) = joint.tolist()
 
-    def gain(population: float) -> float:
-        counts = population * joint
-        with_edge = _leaf_remainder(*counts[:, 0]) + _leaf_remainder(*counts[:, 1])
-        return population * difference * _LN2 + with_edge - _leaf_remainder(*counts.sum(axis=1))
+    def gain(n: float) -> float:
+        with_edge = _leaf_remainder(n * p00, n * p10) + _leaf_remainder(n * p01, n * p11)
+        return n * difference * _LN2 + with_edge - _leaf_remainder(n * (p00 + p01), n * (p10 + p11))
 
     upper = 4 * bic_population_size(difference) + 100
     if not upper < 1e300:

@@ -1,5 +1,6 @@
 """What one round of tournaments does to an infinite, uniform population (section 4.3)."""
 
+import functools
 import math
 
 import numpy as np
@@ -9,13 +10,13 @@ from hboa.theory import checks
 from hboa.theory.blocks import Floats, block_fitness, pair_fitness
 
 # The trapezoid rule for E[g(z)] with z standard normal. For our smooth g it is exact to rounding.
-_Z = np.arange(-320, 321) / 32
-_WEIGHTS = np.exp(-(_Z**2) / 2) / math.sqrt(2 * math.pi) / 32
+_Z = np.arange(-160, 161) / 16
+_WEIGHTS = np.exp(-(_Z**2) / 2) / math.sqrt(2 * math.pi) / 16
 
 
-def winner_moments(tournament_size: int) -> tuple[float, float]:
+@functools.cache
+def winner_moments(s: int) -> tuple[float, float]:
     """The mean and the variance of the best of s standard normal values."""
-    s = checks.tournament(tournament_size)
     density = _WEIGHTS * s * ndtr(_Z) ** (s - 1)
     mean = float(np.sum(density * _Z))
     return mean, float(np.sum(density * (_Z - mean) ** 2))
@@ -23,7 +24,7 @@ def winner_moments(tournament_size: int) -> tuple[float, float]:
 
 def tournament_intensity(tournament_size: int = 2) -> float:
     """I in eq. 69 for tournaments on normal fitness: 1 / sqrt(pi) for binary ones."""
-    return winner_moments(tournament_size)[0]
+    return winner_moments(checks.tournament(tournament_size))[0]
 
 
 def block_probabilities(
