@@ -14,15 +14,32 @@ sporadic:                     # the 2005 paper: a bisection for each problem, si
   runs: 10                    # a population passes if this many runs in a row find the optimum
   boa:                        # BOA's own, smaller grid
     problems:
-      dec3: [30, 60, 90, 120]
-      trap5: [30, 60, 90, 120]
-    t_sb: [1, 2, 3, 5, 7, 10, 14, 20]
+      dec3: [60, 90, 120, 150]
+      trap5: [60, 90, 120, 150]
+    t_sb: [1, 2, 4, 7, 10, 16, 25, 40]   # the last outlasts most runs, so it means one build
     bisections: 5
 
+theory:                       # the 2001 paper; its exact models need no keys
+  tournaments:                # Figures 8 and 9: the least population in which BIC links two bits of trap-5
+    sizes: [15, 30, 60, 120, 240, 480]
+    tournament_sizes: [2, 4, 8, 16]
+    bisections: 5             # for each size and tournament size
+  convergence:                # Figure 11: generations until BOA converges under truncation
+    problems:
+      onemax: [30, 60, 90, 120, 150, 180, 210, 240, 270, 300]
+      dec3: [30, 60, 90, 120, 150, 180, 210, 240, 270, 300]
+      trap5: [30, 60, 90, 120, 150, 180, 210, 240, 270, 300]
+    runs: 10                # for each problem and size
+  networks:                   # Figure 3: the networks that BOA learns under BIC and K2
+    problems:
+      onemax: [30, 60]
+      trap5: [30, 60]
+    runs: 30                  # for each problem, size, metric and kind of selection
+
 scalability:                  # the 2001 paper's eqs 66, 71 and 72: bisections of BOA over n
-  problems:
-    dec3: [30, 60, 90, 120]
-    trap5: [30, 60, 90, 120]
-    dec3-exp: [15, 30, 45, 60]
-    trap5-exp: [15, 30, 45, 60]
-  bisections: 5
+  problems:                   # in those named -exp, each block outweighs all lighter ones together
+    dec3: [30, 60, 90, 120, 180, 240]
+    trap5: [30, 60, 90, 120, 180, 240]
+    dec3-exp: [30, 45, 60, 90, 120, 180]
+    trap5-exp: [30, 45, 60, 90, 120, 180]
+  bisections: 5               # for each problem and size

@@ -14,14 +14,32 @@ sporadic:                     # the 2005 paper: a bisection for each problem, si
   runs: 10                    # a population passes if this many runs in a row find the optimum
   boa:                        # BOA's own, smaller grid
     problems:
-      dec3: [15, 30, 45]
-      trap5: [15, 30, 45]
-    t_sb: [1, 2, 5]
+      dec3: [60, 90, 120]
+      trap5: [60, 90, 120]
+    t_sb: [1, 4, 10, 40]   # the last outlasts most runs, so it means one build
+    bisections: 3
+
+theory:                       # the 2001 paper; its exact models need no keys
+  tournaments:                # Figures 8 and 9: the least population in which BIC links two bits of trap-5
+    sizes: [15, 30, 60, 120, 240]
+    tournament_sizes: [2, 4, 8, 16]
+    bisections: 3             # for each size and tournament size
+  convergence:                # Figure 11: generations until BOA converges under truncation
+    problems:
+      onemax: [30, 60, 120, 210, 300]
+      dec3: [30, 60, 120, 210, 300]
+      trap5: [30, 60, 120, 210, 300]
+    runs: 3                 # for each problem and size
+  networks:                   # Figure 3: the networks that BOA learns under BIC and K2
+    problems:
+      onemax: [30]
+      trap5: [30]
+    runs: 10                  # for each problem, size, metric and kind of selection
 
 scalability:                  # the 2001 paper's eqs 66, 71 and 72: bisections of BOA over n
-  problems:
-    dec3: [15, 30, 45]
-    trap5: [15, 30, 45]
-    dec3-exp: [15, 21, 30]
-    trap5-exp: [15, 20, 30]
-  bisections: 3
+  problems:                   # in those named -exp, each block outweighs all lighter ones together
+    dec3: [30, 60, 90, 120]
+    trap5: [30, 60, 90, 120]
+    dec3-exp: [30, 45, 60, 90]
+    trap5-exp: [30, 45, 60, 90]
+  bisections: 3               # for each problem and size

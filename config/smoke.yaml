@@ -13,6 +13,20 @@ sporadic:
     problems:
       trap5: [10]
 
+theory:
+  tournaments:
+    sizes: [10, 15]
+    tournament_sizes: [2, 16]
+    bisections: 1
+  convergence:
+    problems:
+      onemax: [10, 15]
+    runs: 2
+  networks:
+    problems:
+      trap5: [15]
+    runs: 2
+
 scalability:
   problems:
     dec3: [9, 12]

@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 """Claims B1 to B11 of the 2001 paper: what is estimated, the paper's value, and the rule for a verdict."""
 
 import math
@@ -10,6 +11,9 @@ LIKELY_VARIANCES = (6.3, 14000.0)  # found by searching for the range that gives
 POINTS_PER_FIT = 20
 EQ68_MARGIN = 1.25
 MANY_MORE = 2.0
+CONVERGENCE_PROBLEMS = ("onemax", "dec3", "trap5")
+NETWORK_PROBLEMS = ("onemax", "trap5")
+SCALING_MEASURES = ("population", "generations", "evaluations")
 
 _B1 = "N_crit grows as (1/2D)^1.05"
 _B2 = "D falls as σ^-2 for dependent bits, and as σ^-4 for independent ones"
@@ -54,25 +58,30 @@ PRESSURE_GROWTH = {
     }.items()
 }
 K2_SAVING = {
-    pair: Criterion("B6", _B6, f"K2's N_crit over BIC's at most, {pair} bits", "below 1", Within(high=1), pair)
+    pair: Criterion(
+        "B6", _B6, f"K2's N_crit over BIC's at most, {pair} bits", "below 1", Within(high=1), pair
+    )
     for pair in ("dependent", "independent")
 }
 CONVERGENCE_GROWTH = _grows_as("B7", _B7, "generations in n", 0.5, "growth")
 CONVERGENCE_MATCH = Criterion(
     "B7", _B7, "generations over eq. 68", "about 1", Within(1 / EQ68_MARGIN, EQ68_MARGIN), "eq68"
 )
-UNIFORM_SCALING = {
+_UNIFORM = {
     "population": _bounded_by("B8", _B8, "population", 1.05),
     "evaluations": _bounded_by("B8", _B8, "evaluations", 1.55),
 }
-EXPONENTIAL_SCALING = {
+_EXPONENTIAL = {
     "generations": _grows_as("B9", _B9, "generations in n", 1, "generations"),
     "evaluations": _bounded_by("B9", _B9, "evaluations", 2),
 }
+SCALING = {"dec3": _UNIFORM, "trap5": _UNIFORM, "dec3-exp": _EXPONENTIAL, "trap5-exp": _EXPONENTIAL}
 RANGE_WITH_SIZE = Criterion(
     "B10", _B10, "least exponent in σ² of false N_crit over true N_crit", "above 0", Within(low=0), "size"
 )
 RANGE_WITH_PRESSURE = Criterion(
     "B10", _B10, "least factor by which that ratio grows as s doubles", "above 1", Within(low=1), "pressure"
 )
-FALSE_EDGES = Criterion("B11", _B11, "false edges under K2 over those under BIC", "many more", Within(low=MANY_MORE))
+FALSE_EDGES = Criterion(
+    "B11", _B11, "false edges under K2 over those under BIC", "many more", Within(low=MANY_MORE)
+)

@@ -18,23 +18,20 @@ CASES = (("onemax", "independent"), ("trap5", "dependent"), ("trap5", "independe
 TOURNAMENT_SIZES = (2, 4, 8, 16)
 RANGES = {"verdict": criteria.VERDICT_VARIANCES, "likely": criteria.LIKELY_VARIANCES}
 DRAWN_VARIANCES = np.geomspace(1, criteria.VERDICT_VARIANCES[1], 61)
-_CASE = ["problem", "pair", "s"]
 
 
-def model_tables() -> dict[str, pd.DataFrame]:
-    fitted = {name: _curves(np.geomspace(*ends, criteria.POINTS_PER_FIT)) for name, ends in RANGES.items()}
+def model_rows() -> Iterator[tuple[str, Row]]:
+    """Each row with the name of its table."""
     law = _population_law()
-    fits = [power_law(law["ratio"], law["n_crit"]).row(variant="eq. 15", quantity="n_crit")]
+    yield from (("population_law", row) for row in law.to_dict("records"))
+    yield from (("pair_models", row) for row in _curves(DRAWN_VARIANCES).to_dict("records"))
+    yield "fits", power_law(law["ratio"], law["n_crit"]).row(variant="eq. 15", quantity="n_crit")
+    fitted = {name: _curves(np.geomspace(*ends, criteria.POINTS_PER_FIT)) for name, ends in RANGES.items()}
     for name, curves in fitted.items():
-        for (problem, pair, s), curve in curves.groupby(_CASE):
+        for (problem, pair, s), curve in curves.groupby(["problem", "pair", "s"]):
             fit = power_law(curve["variance"], curve["n_crit"])
-            fits.append(fit.row(problem=problem, variant=f"{pair} s={s} {name} range", quantity="n_crit"))
-    return {
-        "population_law": law,
-        "pair_models": _curves(DRAWN_VARIANCES),
-        "fits": pd.DataFrame(fits),
-        "claims": pd.DataFrame(_claims(law, fitted)),
-    }
+            yield "fits", fit.row(problem=problem, variant=f"{pair} s={s} {name}", quantity="n_crit")
+    yield from (("claims", row) for row in _claims(law, fitted))
 
 
 def _population_law() -> pd.DataFrame:
@@ -85,7 +82,9 @@ def _claims(law: pd.DataFrame, fitted: dict[str, pd.DataFrame]) -> Iterator[Row]
         yield criteria.K2_SAVING[pair].row(saving, problem, basis=basis)
 
     traps = {
-        name: table[table["problem"] == "trap5"].pivot(index="variance", columns=["pair", "s"], values="n_crit")
+        name: table[table["problem"] == "trap5"].pivot(
+            index="variance", columns=["pair", "s"], values="n_crit"
+        )
         for name, table in fitted.items()
     }
     yield from _pressure_claims(traps["verdict"], traps["likely"])

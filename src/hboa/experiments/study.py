@@ -16,6 +16,7 @@ from hboa.experiments.cell import Cell
 from hboa.experiments.fingerprint import fingerprint
 from hboa.experiments.grids import Scalability, Sensitivity, Sporadic
 from hboa.experiments.section import Model, Section, keyed, under
+from hboa.experiments.theory_section import Theory
 
 DEFAULT_STUDY = "quick"
 STORE = "store"
@@ -30,6 +31,7 @@ class StudyFile(Model):
     results: Annotated[str, Field(min_length=1)] = "results"
     memory_limit_gb: Annotated[float, Field(strict=True, gt=0, allow_inf_nan=False)] = 8.0
     sporadic: Annotated[Sporadic | None, _empty_if_blank] = None
+    theory: Annotated[Theory | None, _empty_if_blank] = None
     scalability: Annotated[Scalability | None, _empty_if_blank] = None
     sensitivity: Annotated[Sensitivity | None, _empty_if_blank] = None
 
