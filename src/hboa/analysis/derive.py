@@ -1,7 +1,6 @@
 """All of a study's tables, from its manifest and records alone."""
 
 import importlib
-from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +9,7 @@ from hboa.analysis import fits, verdicts
 from hboa.analysis.chapters import chapters_of
 from hboa.analysis.records import record_tables
 from hboa.analysis.results import Results
-from hboa.analysis.tables import csv_bytes, parse_table
+from hboa.analysis.tables import encoded, parse_table
 from hboa.experiments import manifest
 
 POOLED = {"claims": verdicts.COLUMNS, "fits": fits.COLUMNS}  # every chapter adds its rows to these
@@ -23,10 +22,6 @@ def derive_tables(folder: Path | manifest.Results) -> dict[str, bytes]:
     shared = encoded(record_tables(records))
     chapters = chapters_of(records.manifest.study)
     return shared | pooled([chapter_tables(name, records, shared["bisections"]) for name in chapters])
-
-
-def encoded(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
-    return {name: csv_bytes(name, table) for name, table in tables.items()}
 
 
 def chapter_tables(chapter: str, records: manifest.Results, bisections: bytes) -> dict[str, bytes]:

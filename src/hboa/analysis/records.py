@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from hboa.analysis.sporadic_claims import PROBLEMS
+from hboa.analysis.names import PROBLEMS
 from hboa.analysis.sweeps import CELL, MEASURES, cell_table, ratio, sweeps
 from hboa.experiments.cell import Cell
 from hboa.experiments.manifest import Results
@@ -57,7 +57,7 @@ def _runs(record: Record) -> Iterator[tuple[object, ...]]:
 
 
 def _means(record: Record) -> list[float]:
-    """MEASURES over the runs at the minimal population. A build costs O(k n^2 N), and only N varies with t_sb."""
+    """MEASURES over the final runs. A build costs O(k n^2 N), of which only N varies with t_sb."""
     population = record.result["population"]
     if population is None:
         return [np.nan] * len(MEASURES)

@@ -4,32 +4,18 @@ import numpy as np
 import pandas as pd
 
 from hboa import theory
-from hboa.analysis import fits, verdicts
 from hboa.analysis.results import Results
 from hboa.analysis.sporadic_claims import SEPARABLE
-from hboa.analysis.sweep_fits import SweepFits
-from hboa.analysis.sweeps import Sweep, sweeps
+from hboa.analysis.sweep_fits import sweep_tables
 
 
 def derive(results: Results) -> dict[str, pd.DataFrame]:
-    optima, fit_rows, claim_rows = [], [], []
-    for sweep in sweeps(results.section("sporadic")):
-        fitted = SweepFits(sweep)
-        optima.append(sweep.optimum_table().assign(predicted_t_sb=_predicted_periods(sweep)))
-        fit_rows += fitted.fit_rows("sporadic")
-        claim_rows += fitted.claim_rows()
-    claims = pd.DataFrame(claim_rows, columns=verdicts.COLUMNS)
-    return {
-        "optima": pd.concat(optima, ignore_index=True),
-        "fits": pd.DataFrame(fit_rows, columns=fits.COLUMNS),
-        "claims": claims.sort_values("claim", kind="stable"),
-    }
+    tables = sweep_tables(results.section("sporadic"), "sporadic")
+    optima = tables["optima"]
+    optima["predicted_t_sb"] = list(map(_predicted_period, optima["problem"], optima["n"]))
+    return tables
 
 
-def _predicted_periods(sweep: Sweep) -> list[float]:
+def _predicted_period(problem: str, size: int) -> float:
     """The gambler's-ruin bound of eq. 12."""
-    problem = sweep.labels["problem"]
-    return [
-        theory.structure_building_period(problem, int(n)) if problem in SEPARABLE else np.nan
-        for n in sweep.sizes
-    ]
+    return theory.structure_building_period(problem, size) if problem in SEPARABLE else np.nan

@@ -1,8 +1,8 @@
 """The claims of the 2005 paper and their rules, as data. They were fixed before the full study ran."""
 
+from hboa.analysis.names import PROBLEMS
 from hboa.analysis.verdicts import Criterion, Exponent, Within
 
-PROBLEMS = {"dec3": "dec-3", "trap5": "trap-5", "htrap": "hTrap"}
 SEPARABLE = ("dec3", "trap5")
 PAPER_SIZES = {"dec3": range(30, 211, 15), "trap5": range(30, 211, 15), "htrap": (9, 27, 81, 243)}
 PAPER_T_SB = range(1, 21)

@@ -4,14 +4,35 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from hboa.analysis import sporadic_claims as paper
+from hboa.analysis import verdicts
 from hboa.analysis.bootstrap import MIN_UNITS, RESAMPLES, Estimate, estimate
 from hboa.analysis.fits import MIN_POINTS, PowerLaw, power_law
-from hboa.analysis.sweeps import Sweep
+from hboa.analysis.sweeps import Sweep, sweeps
 from hboa.analysis.words import counted, listed, span
 
 OF_THE_OPTIMUM = ("optimal_speedup", "optimal_slowdown", "optimal_t_sb", "ratio")
+
+
+def sweep_tables(bisections: pd.DataFrame, chapter: str) -> dict[str, pd.DataFrame]:
+    """The optima, fits and claims of every sweep among these bisections."""
+    optima, fits, claims = [], [], []
+    for sweep in sweeps(bisections):
+        fitted = SweepFits(sweep)
+        optima.append(sweep.optimum_table())
+        fits += fitted.fit_rows(chapter)
+        claims += [{"variant": sweep.labels["variant"]} | row for row in fitted.claim_rows()]
+    order: list[object] = [
+        (criterion.claim, criterion.quantity, criterion.paper) for criterion, _, _ in paper.CRITERIA
+    ]
+    claims.sort(key=lambda row: order.index((row["claim"], row["quantity"], row["paper"])))
+    return {
+        "optima": pd.concat(optima, ignore_index=True),
+        "fits": pd.DataFrame(fits),
+        "claims": pd.DataFrame(claims, columns=["variant", *verdicts.COLUMNS]),
+    }
 
 
 class SweepFits:
@@ -97,10 +118,12 @@ class SweepFits:
             return f"The claim is about large n, and the grid stops below {paper.LARGE_SIZE}."
         # The paper's own optima were limited to its periods. Its model's are not.
         needs_room = claim == "S6" or sweep.periods[-1] < paper.PAPER_T_SB[-1]
-        rows = self.judged[-1:] if quantity == "ratio" else self.judged
-        if quantity in OF_THE_OPTIMUM and needs_room and sweep.at_edge[rows].mean() >= 0.5:
+        if quantity in OF_THE_OPTIMUM and needs_room and sweep.at_edge[self._rows(quantity)].mean() >= 0.5:
             return "The grid's periods stop short of the optimum."
         return ""
+
+    def _rows(self, quantity: str) -> np.ndarray:
+        return self.judged[-1:] if quantity == "ratio" else self.judged
 
     def _missing(self, quantity: str) -> str:
         if self._fewest_bisections() < MIN_UNITS:
@@ -113,7 +136,11 @@ class SweepFits:
 
     def _remarks(self, quantity: str) -> Iterator[str]:
         sweep = self.sweep
-        at_edge = sweep.sizes[self.fitted & sweep.at_edge]
+        rows = self._rows(quantity)
+        at_edge = sweep.sizes[rows][sweep.at_edge[rows]]
+        if quantity == "rise" and len(rows):
+            inside = (sweep.optimal["t_sb"][0, rows] > 1) & ~sweep.at_edge[rows]
+            yield f"The maximum lies inside the grid at {inside.sum()} of {counted(len(rows), 'size')}."
         if quantity in OF_THE_OPTIMUM and len(at_edge):
             yield f"The best t_sb is the longest one measured at n = {listed(at_edge)}."
         if unsolved := int((sweep.solved < sweep.bisections)[self.fitted].sum()):

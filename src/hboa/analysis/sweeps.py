@@ -14,7 +14,7 @@ MEASURES = ["population", "generations", "evaluations", "builds", "build_cost"]
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
-    """A quotient that is missing where either side is zero, as when the first population holds the optimum."""
+    """A quotient that is missing where either side is zero, as when no run needed a model."""
     return np.where(above > 0, above, np.nan) / np.where(below > 0, below, np.nan)
 
 
@@ -69,7 +69,7 @@ class Sweep:
 
     @cached_property
     def optimal(self) -> dict[str, np.ndarray]:
-        """The best period, chosen anew in each resample, with its speedup and slowdown. Ties go to the shortest."""
+        """The best period of each resample, with its speedup and slowdown. Ties go to the shortest."""
         best = np.nan_to_num(self.speedup, nan=-1).argmax(axis=2, keepdims=True)
         speedup = np.take_along_axis(self.speedup, best, axis=2)[..., 0]
         slowdown = np.take_along_axis(self.slowdown, best, axis=2)[..., 0]
@@ -79,7 +79,7 @@ class Sweep:
 
     @property
     def at_edge(self) -> np.ndarray:
-        """For each size, whether no longer period than the best was measured, so the optimum may lie beyond."""
+        """For each size, whether the best period is the longest measured, so the optimum may lie beyond."""
         longest = np.where(np.isfinite(self.speedup[0]), self.periods, 0).max(axis=1)
         return self.optimal["t_sb"][0] == longest
 

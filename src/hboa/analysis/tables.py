@@ -12,7 +12,11 @@ USERS_TEXT = ("problem", "variant", "instance")
 TEXT = (*USERS_TEXT, "section", "chapter", "algorithm", "id", "paper", "basis", "note", "digest")
 
 
-def csv_bytes(name: str, table: pd.DataFrame) -> bytes:
+def encoded(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
+    return {name: _csv_bytes(name, table) for name, table in tables.items()}
+
+
+def _csv_bytes(name: str, table: pd.DataFrame) -> bytes:
     """An apostrophe goes before any user's text that a spreadsheet would run as a formula."""
     table = table.copy(deep=False)
     for column in table.columns.intersection(USERS_TEXT):

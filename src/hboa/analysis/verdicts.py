@@ -1,6 +1,7 @@
 """The rules that turn an estimate into a verdict, and the rows of claims.csv."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -86,11 +87,18 @@ class Criterion:
         """
         decidable = not (withheld or math.isnan(estimate.low) or math.isnan(estimate.high))
         verdict = self.rule.verdict(estimate.low, estimate.high) if decidable else INCONCLUSIVE
+        if verdict == REPRODUCED and self.rule.verdict(estimate.value, estimate.value) != REPRODUCED:
+            note = f"The estimate alone would fail this rule, but its interval passes. {note}".strip()
         name = "-".join(filter(None, (self.claim, problem, self.part)))
         values = (name, self.paper, *estimate, verdict, self.claim, self.statement, self.quantity)
         return dict(
             zip(COLUMNS, (*values, str(self.rule), problem, algorithm, role, basis, note), strict=True)
         )
+
+
+def tally(verdicts: Iterable[str]) -> str:
+    counts = Counter(verdicts)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
 
 
 def overall(verdicts: Iterable[str]) -> str:

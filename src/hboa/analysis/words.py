@@ -43,3 +43,17 @@ def span(values: Iterable[int]) -> str:
     if len(grid) < 5 or len(steps) > 1:
         return listed(grid)
     return f"{grid[0]} to {grid[-1]}" + f" in steps of {min(steps)}" * (steps != {1})
+
+
+def duration(seconds: float) -> str:
+    units = ((3600, "h"), (60, "min"), (1, "s"), (1e-3, "ms"), (1e-6, "µs"))
+    size, unit = next((pair for pair in units if seconds >= pair[0]), units[-1])
+    return f"{number(round(seconds / size, 6))} {unit}"
+
+
+def spread(values: Iterable[int], most: int = 4) -> list[int]:
+    """At most this many of the values, evenly spaced from the smallest to the largest."""
+    grid = sorted(set(values))
+    if len(grid) <= most:
+        return grid
+    return [grid[round(step * (len(grid) - 1) / (most - 1))] for step in range(most)]

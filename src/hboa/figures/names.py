@@ -3,15 +3,8 @@
 import hashlib
 import re
 
-from hboa.analysis.sporadic_claims import PROBLEMS
-
-ALGORITHMS = {"hboa": "hBOA", "boa": "BOA"}
 KINDS = ("periods", "optimum", "scalability")
 _FIRST_FIGURE = {"dec3": 4, "trap5": 7, "htrap": 10}
-
-
-def problem_title(problem: str) -> str:
-    return PROBLEMS.get(problem, problem)
 
 
 def paper_numbers(algorithm: str, problem: str) -> list[int]:

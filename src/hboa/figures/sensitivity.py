@@ -22,7 +22,9 @@ def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[style.Plate]:
         return
     claims = claims.assign(
         code=claims["verdict"].map(VERDICTS.index),
-        text=claims["verdict"].map(SIGNS) + " " + claims["estimate"].map(lambda value: number(value, 2)),
+        text=claims["verdict"].map(SIGNS)
+        + " "
+        + claims["estimate"].map(lambda value: number(round(value, 3), 2)),
     )
     ids, variants = claims["id"].unique(), claims["variant"].unique()
     codes, texts = (
@@ -53,5 +55,5 @@ def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[style.Plate]:
         for verdict, fill in zip(VERDICTS, FILLS, strict=True)
     ]
     figure.legend(handles=key, loc="outside lower center", ncols=len(key))
-    caption = "The verdict and the estimate for each part of each claim (rows) under each variant (columns)."
+    caption = "The verdict and the estimate for each part of each claim (rows) under each variant (columns). A verdict follows from the estimate's interval, which sensitivity.csv gives."
     yield style.Plate("sensitivity", "Figure V1", caption, [figure])

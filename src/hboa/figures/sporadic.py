@@ -10,13 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from hboa.analysis.words import listed
+from hboa.analysis.names import ALGORITHMS, problem_title, sweep_title
+from hboa.analysis.words import listed, spread
 from hboa.figures import style
-from hboa.figures.names import ALGORITHMS, paper_numbers, plate_names, problem_title
+from hboa.figures.names import paper_numbers, plate_names
 from hboa.figures.style import COLOURS, GREY, MARKERS, T_SB, Plate
 
 SIZES_IN_PAPER = {"dec3": [30, 90, 150, 210], "trap5": [60, 120, 180], "htrap": [27, 81, 243]}
-MOST_CURVES = 4
 SIZE, PERIOD = "Problem size, $n$", f"Structure-building period, {T_SB}"
 
 Drawing = tuple[str, list[Figure]]  # a caption and its panels
@@ -33,7 +33,7 @@ def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[Plate]:
 
     for algorithm, problem in optima[["algorithm", "problem"]].drop_duplicates().itertuples(index=False):
         own_cells, own_optima, own_fits = (_of(table, algorithm, problem) for table in (cells, optima, fits))
-        subject, laws = _subject(algorithm, problem), own_fits.set_index("quantity")
+        subject, laws = sweep_title(algorithm, problem), own_fits.set_index("quantity")
         drawings = (
             _periods(subject, own_cells, SIZES_IN_PAPER.get(problem, [])),
             _optimum(subject, own_optima, laws),
@@ -47,10 +47,6 @@ def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[Plate]:
 
 def _of(table: pd.DataFrame, algorithm: str, problem: str) -> pd.DataFrame:
     return table[(table["algorithm"] == algorithm) & (table["problem"] == problem)]
-
-
-def _subject(algorithm: str, problem: str) -> str:
-    return f"{ALGORITHMS[algorithm]} on {problem_title(problem)}"
 
 
 def _panel(x_label: str, y_label: str, title: str) -> tuple[Figure, Axes]:
@@ -69,7 +65,7 @@ def _finish_over_sizes(axes: Axes, sizes: pd.Series) -> None:
     style.log_axes(axes)
     ticks: list[int] = []
     for size in sorted(set(sizes), reverse=True):  # label as many sizes as have room
-        if not ticks or np.log(ticks[-1] / size) > np.log(sizes.max() / sizes.min()) / 10:
+        if not ticks or np.log(ticks[-1] / size) > np.log(sizes.max() / sizes.min()) / 8:
             ticks.append(size)
     axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
     axes.set_xticks([], minor=True)
@@ -80,10 +76,7 @@ def _periods(subject: str, cells: pd.DataFrame, preferred: list[int]) -> Drawing
     sizes = sorted(set(cells.dropna(subset="slowdown")["n"]))
     if not sizes:
         return None
-    if preferred and set(preferred) <= set(sizes):
-        sizes = preferred
-    elif len(sizes) > MOST_CURVES:
-        sizes = [sizes[round(index)] for index in np.linspace(0, len(sizes) - 1, MOST_CURVES)]
+    sizes = preferred if preferred and set(preferred) <= set(sizes) else spread(sizes)
     panels = []
     for letter, column, label in (
         ("a", "speedup", "Speedup of structure building"),
@@ -105,9 +98,9 @@ def _optimum(subject: str, optima: pd.DataFrame, laws: pd.DataFrame) -> Drawing 
     if optima.empty:
         return None
     figure, axes = _panel(SIZE, f"Factor at the optimal {T_SB}", subject)
-    for name, colour, marker in zip(("speedup", "slowdown"), COLOURS, MARKERS, strict=False):
-        style.points(axes, optima, "n", name, name.capitalize(), colour, marker)
-        style.fitted_line(axes, laws.loc[f"optimal_{name}"], colour)
+    for index, (name, rows) in enumerate({"speedup": optima, "slowdown": _dodged(optima)}.items()):
+        style.points(axes, rows, "n", name, name.capitalize(), COLOURS[index], MARKERS[index])
+        style.fitted_line(axes, laws.loc[f"optimal_{name}"], COLOURS[index])
     caption = (
         f"{subject}: the largest speedup of structure building at each size, and the slowdown at that t_sb."
     )
@@ -153,7 +146,8 @@ def _gamblers_ruin(optima: pd.DataFrame, fits: pd.DataFrame) -> Drawing | None:
         figure, axes = _panel(SIZE, f"Optimal {T_SB}", problem_title(problem))
         for algorithm, rows in both.groupby("algorithm", sort=False):
             index = list(ALGORITHMS).index(algorithm)
-            style.points(axes, rows, "n", "t_sb", ALGORITHMS[algorithm], COLOURS[index], MARKERS[index])
+            shown = _dodged(rows) if index else rows
+            style.points(axes, shown, "n", "t_sb", ALGORITHMS[algorithm], COLOURS[index], MARKERS[index])
             law = _of(fits, algorithm, problem).set_index("quantity").loc["optimal_t_sb"]
             style.fitted_line(axes, law, COLOURS[index])
         bound = both.drop_duplicates("n").sort_values("n")
@@ -181,7 +175,7 @@ def _timed(cells: pd.DataFrame, timings: pd.DataFrame) -> Drawing | None:
         first = rows.iloc[0]
         rows = _of(rows, first["algorithm"], first["problem"])
         rows = rows[rows["n"] == rows["n"].max()]
-        title = f"{_subject(first['algorithm'], first['problem'])}, n = {rows['n'].max()}"
+        title = f"{sweep_title(first['algorithm'], first['problem'])}, n = {rows['n'].max()}"
         figure, axes = _panel(PERIOD, "Speedup", title)
         for (column, label), colour, marker in zip(curves.items(), COLOURS, MARKERS, strict=False):
             style.band(axes, rows, "t_sb", column, label, colour, marker)
@@ -196,12 +190,17 @@ def _timed(cells: pd.DataFrame, timings: pd.DataFrame) -> Drawing | None:
     return (caption, panels) if panels else None
 
 
+def _dodged(rows: pd.DataFrame) -> pd.DataFrame:
+    """Moved a hair to the right, so that their bars do not hide those of another series."""
+    return rows.assign(n=rows["n"] * (rows["n"].max() / rows["n"].min()) ** 0.008)
+
+
 def _mark_edges(axes: Axes, optima: pd.DataFrame, column: str) -> str:
     rows = optima[optima["at_edge"]]
     if rows.empty:
         return ""
-    ring = {"markersize": 10, "fillstyle": "none", "markeredgewidth": 0.7, "color": GREY}
-    axes.plot(rows["n"], rows[column], "o", label="At the grid's edge", **ring)
+    label = "At the grid's edge"
+    axes.plot(rows["n"], rows[column], "o", color=GREY, markersize=10, fillstyle="none", label=label)
     return (
         " A ring marks a best t_sb that is the longest one measured, so the true optimum may lie beyond it."
     )

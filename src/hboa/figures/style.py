@@ -1,8 +1,8 @@
 """The look that all figures share, and how they are saved."""
 
+import io
 import logging
 from dataclasses import dataclass
-from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
@@ -11,6 +11,8 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from hboa.analysis.names import unmarked
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # safe for colour blindness
 MARKERS = ("o", "s", "^", "D", "v", "P")
@@ -59,7 +61,7 @@ def panel(
 
 def literal(text: str) -> str:
     """A user's text, kept from being read as mathtext."""
-    return text.replace("$", r"\$")
+    return unmarked(text).replace("$", r"\$")
 
 
 def log_axes(axes: Axes, which: str = "xy") -> None:
@@ -96,9 +98,9 @@ def fitted_line(axes: Axes, fit: pd.Series, colour: str, variable: str = "n") ->
     """The power law of a row of fits.csv, labelled with its exponent and interval."""
     if np.isnan(fit["exponent"]):
         return
-    label = f"${variable}^{{{fit['exponent']:.2f}}}$"
+    label = f"${variable}^{{{fit['exponent']:z.2f}}}$"
     if fit["ci_low"] < fit["ci_high"]:
-        label += f" [{fit['ci_low']:.2f}, {fit['ci_high']:.2f}]".replace("-", "\N{MINUS SIGN}")
+        label += f" [{fit['ci_low']:z.2f}, {fit['ci_high']:z.2f}]".replace("-", "\N{MINUS SIGN}")
     x = np.geomspace(fit["x_min"], fit["x_max"], 20)
     axes.plot(x, fit["coefficient"] * x ** fit["exponent"], "--", color=colour, linewidth=1, label=label)
 
@@ -110,16 +112,22 @@ def legend_below(axes: Axes, columns: int = 2) -> None:
         legend.remove()
     figure = axes.figure
     assert isinstance(figure, Figure)
-    figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+    # A legend fills its columns first. Filling rows keeps each series beside its fit.
+    order = sorted(range(len(labels)), key=lambda index: index % columns)
+    figure.legend(
+        [handles[i] for i in order], [labels[i] for i in order], loc="outside lower center", ncols=columns
+    )
     figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(labels) // columns))
 
 
-def save(plate: Plate, folder: Path) -> list[str]:
-    """Write each panel as SVG and PDF, without dates. Returns the file names, less their suffixes."""
-    count = len(plate.panels)
-    names = [f"{plate.name}-{index + 1}" if count > 1 else plate.name for index in range(count)]
-    for name, figure in zip(names, plate.panels, strict=True):
-        figure.savefig(folder / f"{name}.svg", metadata={"Date": None})
-        figure.set_layout_engine("none")  # the layout is the costly step, and the PDF can share it
-        figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
-    return names
+def rendered(plate: Plate) -> dict[str, dict[str, bytes]]:
+    """Each panel's SVG and PDF, without dates, by its file name."""
+    panels = {}
+    for number, figure in enumerate(plate.panels, 1):
+        svg, pdf = io.BytesIO(), io.BytesIO()
+        figure.savefig(svg, format="svg", metadata={"Date": None})
+        figure.set_layout_engine(None)  # the layout is the costly step, and the PDF can share it
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+        name = f"{plate.name}-{number}" if len(plate.panels) > 1 else plate.name
+        panels[name] = {"svg": svg.getvalue(), "pdf": pdf.getvalue()}
+    return panels

@@ -1,0 +1,1 @@
+"""From a finished study's folder to its tables, figures and article."""

@@ -1,0 +1,159 @@
+import itertools
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from report.synthetic import as_the_paper_says, grid, write_study
+
+from hboa.analysis.advice import best_period
+from hboa.analysis.derive import derive_tables
+from hboa.analysis.tables import encoded, parse_table
+from hboa.experiments.manifest import Results
+
+SIZES, PERIODS = [64, 100, 144, 196], range(1, 21)
+
+
+def tables_of(folder, cells, **options):
+    data = derive_tables(write_study(folder, cells, **options))
+    return {name: parse_table(content) for name, content in data.items()}
+
+
+def verdicts(tables):
+    return tables["claims"].set_index("id")["verdict"].to_dict()
+
+
+def test_tables_equal_a_plain_count_of_the_records(tmp_path):
+    tables = tables_of(tmp_path, grid({"trap5": [60]}, [1, 5, 7, 9], 4), noise=0.2)
+    results, costs, evaluations = Results(tmp_path), {}, {}
+    for cell in results.cells():
+        finals = [record.result["trials"][-1] for record in results.records(cell)]
+        period = cell.labels["t_sb"]
+        costs[period] = [np.mean([t["population"] * run["builds"] for run in t["runs"]]) for t in finals]
+        evaluations[period] = np.mean([run["evaluations"] for t in finals for run in t["runs"]])
+    speedups = {period: np.mean(costs[1]) / np.mean(cost) for period, cost in costs.items()}
+    assert list(tables["cells"]["speedup"]) == pytest.approx(list(speedups.values()))
+    assert list(tables["cells"]["slowdown"]) == pytest.approx(
+        [e / evaluations[1] for e in evaluations.values()]
+    )
+    assert len(tables["runs"]) == 4 * 4 * 3 and tables["runs"]["final"].sum() == 4 * 4 * 2
+
+    held_out = [costs[min(costs, key=lambda t: sum(costs[t]) - costs[t][index])][index] for index in range(4)]
+    optimum = tables["optima"].iloc[0]
+    assert optimum["t_sb"] == max(speedups, key=speedups.get)
+    assert optimum["cross_validated_speedup"] == pytest.approx(sum(costs[1]) / sum(held_out), rel=1e-5)
+    assert optimum["t_sb_low"] < optimum["t_sb_high"], "each resample chooses its own period"
+    assert optimum["predicted_t_sb"] == pytest.approx(0.751 * 60**0.5, rel=1e-3)
+
+
+def test_cross_validation_removes_the_gain_from_luck(tmp_path):
+    cells = grid({"dec3": range(30, 210, 6)}, PERIODS, 5)
+    optima = tables_of(tmp_path, cells, law=lambda *_: (1000, 10), noise=0.2)["optima"]
+    assert optima["speedup"].mean() > 1.12
+    assert optima["cross_validated_speedup"].mean() == pytest.approx(1, abs=0.06)
+
+
+def test_records_that_follow_the_paper_reproduce_it(tmp_path):
+    def law(n, t_sb, variant):
+        population, builds = as_the_paper_says(n, t_sb)
+        extra = 1 + 6 / n * (t_sb > 1)  # a slowdown that fades with n
+        return population * extra, builds / extra
+
+    tables = tables_of(tmp_path, grid({"dec3": [30, *SIZES]}, PERIODS), law=law, noise=0.002)
+    assert set(verdicts(tables).values()) == {"reproduced"}
+    claims = tables["claims"].set_index("id")
+    assert set(claims["claim"]) == {f"S{number}" for number in range(1, 8)}
+    assert claims.loc[["S2-dec3", "S6-dec3"], "estimate"].tolist() == pytest.approx([0.5, 0.5], abs=0.02)
+    assert set(tables["fits"]["x_min"]) == {64}, "the paper's fits start at n = 60"
+
+
+def test_records_that_contradict_the_paper_do_not(tmp_path):
+    def law(n, t_sb, variant):
+        return 50 * n * t_sb ** (n / 150), 1000 / min(t_sb, 4)
+
+    found = verdicts(tables_of(tmp_path, grid({"dec3": SIZES}, PERIODS), law=law, noise=0.002))
+    assert {name for name in found if found[name] != "not reproduced"} <= {"S4-dec3", "S6-dec3"}
+
+
+def test_an_optimum_beyond_the_grid_is_flagged_and_decides_nothing(tmp_path):
+    tables = tables_of(tmp_path, grid({"trap5": SIZES}, [1, 2, 4]))
+    assert tables["optima"]["at_edge"].all()
+    found = verdicts(tables)
+    assert {found[f"S{number}-trap5"] for number in range(2, 7)} == {"inconclusive"}
+
+
+@pytest.mark.parametrize(
+    ("sizes", "periods", "bisections"), [(SIZES, PERIODS, 1), ([30], PERIODS, 3), (SIZES, [1], 3)]
+)
+def test_a_small_study_is_inconclusive_and_says_why(tmp_path, sizes, periods, bisections):
+    claims = tables_of(tmp_path, grid({"trap5": sizes}, periods, bisections))["claims"]
+    assert set(claims["verdict"]) == {"inconclusive"} and claims["note"].str.len().all()
+
+
+def test_a_cell_with_one_unsolved_bisection_has_no_means(tmp_path):
+    calls = itertools.count()
+    cells = grid({"trap5": [60]}, [1, 2, 8])
+    tables = tables_of(
+        tmp_path, cells, law=lambda *cell: None if next(calls) == 8 else as_the_paper_says(*cell)
+    )
+    assert list(tables["cells"]["solved"]) == [3, 3, 2]
+    assert list(tables["cells"]["speedup"].isna()) == [False, False, True]
+    assert tables["optima"].loc[0, ["t_sb", "at_edge"]].tolist() == [2, True]
+
+
+def test_boa_is_judged_by_the_same_rules_but_tests_only_s6(tmp_path):
+    claims = tables_of(tmp_path, grid({"trap5": SIZES}, PERIODS, algorithm="boa"))["claims"]
+    assert list(claims.loc[claims["role"] == "test", "id"]) == ["S6-trap5-boa", "S6-trap5-speedup-boa"]
+    assert claims.set_index("id").loc["S2-trap5-boa", "verdict"] == "reproduced"
+
+
+def test_own_problems_get_fits_but_no_verdicts_even_under_a_papers_name(tmp_path):
+    tables = tables_of(tmp_path, grid({"mine": [16, 25, 36], "trap5": SIZES}, PERIODS, own=True))
+    assert tables["claims"].empty
+    fits = tables["fits"].query("quantity == 'optimal_speedup'")
+    assert list(fits["exponent"]) == pytest.approx([0.5, 0.5], abs=0.05)
+
+
+def test_instances_are_resampled_whole_and_alike_at_every_period(tmp_path):
+    hardness = itertools.cycle(np.repeat([1, 10, 100, 1000], 2))
+    cells = grid({"glass": [16]}, [1, 2], 1, own=True, instances="abcd")
+    cell = tables_of(tmp_path, cells, law=lambda n, t, _: (100 * next(hardness), 8 / t), noise=0)[
+        "cells"
+    ].iloc[1]
+    assert cell["speedup_low"] == cell["speedup_high"] == 2
+    assert cell["population_low"] < cell["population"] / 10
+
+
+def test_a_cells_row_does_not_depend_on_the_rest_of_the_study(tmp_path):
+    small = tables_of(tmp_path / "a", grid({"dec3": [90]}, [1, 4]))["cells"]
+    large = tables_of(tmp_path / "b", grid({"trap5": [60], "dec3": [60, 90]}, [1, 2, 4]))["cells"]
+    assert len(small.merge(large)) == len(small)
+
+
+def test_the_bytes_are_the_same_without_vector_instructions(tmp_path):
+    write_study(tmp_path, grid({"dec3": SIZES}, PERIODS), noise=0.1)
+    script = "import sys; from hboa.analysis.derive import derive_tables as d; print(d(sys.argv[1]))"
+    features = " ".join(np.show_config("dicts")["SIMD Extensions"].get("found", []))
+    plain = os.environ | {"NPY_DISABLE_CPU_FEATURES": features, "PYTHONHASHSEED": "1"}
+    output = subprocess.check_output([sys.executable, "-c", script, tmp_path], env=plain, text=True)
+    assert output.strip() == str(derive_tables(tmp_path))
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.sampled_from(["NA", "1e5", "=1+1", "'a", "-", "True"]) | st.text("a=+-@'\",\n\r\t é", min_size=1))
+def test_a_name_survives_a_table_and_is_never_a_formula(name):
+    data = encoded({"cells": pd.DataFrame({"problem": [name], "n": [1]})})["cells"]
+    assert parse_table(data)["problem"].tolist() == [name]
+    assert not data.partition(b"\n")[2].removeprefix(b'"').startswith((b"=", b"+", b"-", b"@"))
+
+
+def test_advice_moves_to_shorter_periods_as_evaluations_get_dearer():
+    columns = ["t_sb", "run_seconds", "evaluation_seconds", "evaluations", "population"]
+    cells = pd.DataFrame([(1, 11, 1, 100, 5), (4, 6, 2, 200, 6), (9, 7.9, 4, 400, 7)], columns=columns)
+    assert best_period(cells, 0) == (4, 2.5, 6), "t_sb = 9 wins by less than the noise"
+    assert best_period(cells, 0.02) == (4, 1.5, 6)
+    assert best_period(cells, 1) == (1, 1, 5)
