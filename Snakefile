@@ -3,13 +3,14 @@
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/simulate.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
     default_target: True
     localrule: True
     input:
-        MANIFEST,
+        REPORT,
 
 
 # Snakemake takes these handlers only from the main file.

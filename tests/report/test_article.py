@@ -36,7 +36,7 @@ def study(tmp_path_factory):
         return (population * t_sb, builds / t_sb) if variant == "costly" else (population, builds)
 
     folder = tmp_path_factory.mktemp("study")
-    problems, periods = {"trap5": [64, 100, 144]}, [1, 4, 8, 10, 12, 20]
+    problems, periods = {"trap5": [65, 100, 145]}, [1, 4, 8, 10, 12, 20]
     cells = grid(problems, periods, variant="costly")
     for variant in ("baseline", "costly"):
         cells += grid(problems, periods, section="sensitivity", variant=variant)
@@ -46,7 +46,7 @@ def study(tmp_path_factory):
 def test_the_article_opens_with_the_verdicts_and_their_grid(study):
     text = words(study[1])
     assert text.index("Of the 7 claims") < text.index("reduced grid") < text.index("Figure 7.")
-    assert "n = 64, 100 and 144" in text
+    assert "n = 65, 100 and 145" in text
     assert "0123456789ab, clean" in text
     assert not re.search(r"\bnan\b|\bNone\b", text)
 

@@ -25,7 +25,7 @@ def inputs_of(step):
     def inputs(wildcards):
         stage = Stage(step, wildcards.get("chapter", ""))
         earlier = [marker(other.step, other.chapter) for other in STAGES[stage]]
-        return [MANIFEST, *earlier, code(*stage.sources())]
+        return [MANIFEST, *earlier, code(*stage.sources(), ROOT / "workflow/rules/report.smk")]
 
     return inputs
 

@@ -120,6 +120,8 @@ class SweepFits:
         needs_room = claim == "S6" or sweep.periods[-1] < paper.PAPER_T_SB[-1]
         if quantity in OF_THE_OPTIMUM and needs_room and sweep.at_edge[self._rows(quantity)].mean() >= 0.5:
             return "The grid's periods stop short of the optimum."
+        if quantity == "optimal_t_sb" and (sweep.at_edge | sweep.built_once)[self.judged].mean() >= 0.5:
+            return "Any period that outlasts a run is as good as the best, which therefore has no exponent."
         return ""
 
     def _rows(self, quantity: str) -> np.ndarray:
@@ -139,10 +141,12 @@ class SweepFits:
         rows = self._rows(quantity)
         at_edge = sweep.sizes[rows][sweep.at_edge[rows]]
         if quantity == "rise" and len(rows):
-            inside = (sweep.optimal["t_sb"][0, rows] > 1) & ~sweep.at_edge[rows]
+            inside = (sweep.optimal["t_sb"][0, rows] > 1) & ~(sweep.at_edge | sweep.built_once)[rows]
             yield f"The maximum lies inside the grid at {inside.sum()} of {counted(len(rows), 'size')}."
         if quantity in OF_THE_OPTIMUM and len(at_edge):
             yield f"The best t_sb is the longest one measured at n = {listed(at_edge)}."
+        if quantity in OF_THE_OPTIMUM and len(once := sweep.sizes[rows][sweep.built_once[rows]]):
+            yield f"It is best to build the structure only once at n = {listed(once)}."
         if unsolved := int((sweep.solved < sweep.bisections)[self.fitted].sum()):
             yield f"Left out as unsolved: {counted(unsolved, 'cell')}."
 

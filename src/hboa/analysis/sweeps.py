@@ -11,6 +11,7 @@ from hboa.analysis.bootstrap import MIN_UNITS, RESAMPLES, interval, resampled_me
 SWEEP = ["section", "algorithm", "variant", "problem"]
 CELL = [*SWEEP, "n", "t_sb"]
 MEASURES = ["population", "generations", "evaluations", "builds", "build_cost"]
+ONE_BUILD = 1.1  # mean builds a run: nine runs in ten need no second one
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
@@ -81,7 +82,13 @@ class Sweep:
     def at_edge(self) -> np.ndarray:
         """For each size, whether the best period is the longest measured, so the optimum may lie beyond."""
         longest = np.where(np.isfinite(self.speedup[0]), self.periods, 0).max(axis=1)
-        return self.optimal["t_sb"][0] == longest
+        return (self.optimal["t_sb"][0] == longest) & ~self.built_once
+
+    @property
+    def built_once(self) -> np.ndarray:
+        """For each size, whether the best period outlasts the runs, so that no longer one could differ."""
+        is_best = self.periods == self.optimal["t_sb"][0, :, None]
+        return (is_best & (self.means["builds"][0] < ONE_BUILD)).any(axis=1)
 
     def cross_validated_speedup(self) -> np.ndarray:
         """For each size, the speedup when each bisection is scored at the period that the others chose."""
@@ -103,7 +110,11 @@ class Sweep:
         return pd.DataFrame(self.labels | {name: values[present] for name, values in columns.items()})
 
     def optimum_table(self) -> pd.DataFrame:
-        extras = {"cross_validated_speedup": self.cross_validated_speedup(), "at_edge": self.at_edge}
+        extras = {
+            "cross_validated_speedup": self.cross_validated_speedup(),
+            "at_edge": self.at_edge,
+            "built_once": self.built_once,
+        }
         return pd.DataFrame(self.labels | {"n": self.sizes} | interval_columns(self.optimal) | extras)
 
 

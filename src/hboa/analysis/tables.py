@@ -26,7 +26,8 @@ def _csv_bytes(name: str, table: pd.DataFrame) -> bytes:
 
 
 def _quoted(text: str) -> str:
-    return f"'{text}" if text.startswith(tuple("=+-@\t\r'")) else text
+    text = text.replace("\r", "\n")  # which the CSV writer would leave unquoted
+    return f"'{text}" if text.startswith(tuple("=+-@\t\n'")) else text
 
 
 def parse_table(data: bytes) -> pd.DataFrame:

@@ -33,7 +33,7 @@ def listed(items: Iterable[object]) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def span(values: Iterable[int]) -> str:

@@ -55,5 +55,8 @@ def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[style.Plate]:
         for verdict, fill in zip(VERDICTS, FILLS, strict=True)
     ]
     figure.legend(handles=key, loc="outside lower center", ncols=len(key))
-    caption = "The verdict and the estimate for each part of each claim (rows) under each variant (columns). A verdict follows from the estimate's interval, which sensitivity.csv gives."
+    caption = (
+        "The verdict and the estimate for each part of each claim (rows) under each variant (columns). A "
+        "verdict follows from the estimate's interval, which sensitivity.csv gives."
+    )
     yield style.Plate("sensitivity", "Figure V1", caption, [figure])

@@ -87,7 +87,11 @@ def show_advice(page: Page) -> None:
         entries = [_entry(each.t_sb, each.speedup) for each in choices]
         rows.append((subject, size, *entries, _entry(cheapest["t_sb"], cheapest["speedup"])))
     costs = [duration(seconds) if seconds else "Free" for seconds in EVALUATION_SECONDS]
-    caption = "The period to choose for each cost of one evaluation, with the whole run's speedup against t_sb = 1. The last column is the cost model's choice, for a program whose time is nearly all structure building."
+    caption = (
+        "The period to choose for each cost of one evaluation, with the whole run's speedup against t_sb = "
+        "1. The last column is the cost model's choice, for a program whose time is nearly all structure "
+        "building."
+    )
     page.table(pd.DataFrame(rows, columns=["", "n", *costs, "Structure only"]), caption)
     page.bullets(_rule_of_thumb(*entry) for entry in {entry[0]: entry for entry in sizes}.values())
     page.text(

@@ -42,6 +42,7 @@ def _sentences(optima: pd.DataFrame, laws: pd.DataFrame) -> Iterator[str]:
     last = measured.iloc[-1]
     _, speedup, slowdown = robustness.optimum_cells(last)
     edge = ", the longest one measured" * bool(last["at_edge"])
+    edge += ", with which the structure is built only once" * bool(last["built_once"])
     if last["t_sb"] == 1:
         yield f"At n = {last['n']} no period makes structure building cheaper than t_sb = 1 does."
     else:
@@ -116,6 +117,8 @@ def show_gamblers_ruin(page: Page) -> None:
         f"{(rows['t_sb'] <= rows['predicted_t_sb']).sum()} of {len(rows)} sizes. At n = {rows['n'].iloc[-1]} "
         f"it is {number(rows['t_sb'].iloc[-1])}, against a bound of "
         f"{number(rows['predicted_t_sb'].iloc[-1])}."
+        + f" Building only once is best at {rows['built_once'].sum()} of the sizes."
+        * bool(rows["built_once"].any())
         for (algorithm, problem), rows in optima.groupby(["algorithm", "problem"], sort=False)
     )
 
@@ -137,7 +140,11 @@ def show_checks(page: Page) -> None:
         shares = f"{at_edge.sum()} of {len(at_edge)}", f"{capped.get(sweep, 0):.0%}"
         rows.append((sweep_title(*sweep), ", ".join(own["claim"].unique()), *exponents, *shares))
     columns = ["", "Not reproduced", "Speedup's exponent", "Cross-validated", "Sizes at the edge", "Capped"]
-    caption = "Three ways in which the method could mislead. Luck in picking the best t_sb shows as a gap between the two exponents. Too short a grid shows as sizes whose best t_sb is at its edge. Too low a cap on generations shows in the share of failed runs that ended at the cap."
+    caption = (
+        "Three ways in which the method could mislead. Luck in picking the best t_sb shows as a gap between "
+        "the two exponents. Too short a grid shows as sizes whose best t_sb is at its edge. Too low a cap "
+        "on generations shows in the share of failed runs that ended at the cap."
+    )
     page.table(pd.DataFrame(rows, columns=columns), caption)
 
     varied = robustness.rows_of(page)
