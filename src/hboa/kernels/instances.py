@@ -53,13 +53,13 @@ def add_terms(terms: Terms, columns: Columns, keys: Keys, holds: Words, counts: 
 
 
 @inline
-def _change(terms: Terms, term: int, row: Words, flipped: int) -> int:
+def _change(terms: Terms, term: int, row: Words, flipped: np.uint32) -> np.int64:
     """1 if flipping a bit, which gave this row, made the term hold, and -1 if it undid that."""
-    now = before = 0 if terms.parity else 1
+    now = before = np.int64(not terms.parity)
     for literal in terms.literals[terms.starts[term] : terms.stops[term]]:
         variable = np.uint64(literal >> 1)
         truth = np.int64(row[variable >> np.uint64(6)] >> (variable & np.uint64(63)) ^ literal) & 1
-        earlier = truth ^ (np.int64(variable) == flipped)
+        earlier = truth ^ (variable == flipped)
         now, before = (now ^ truth, before ^ earlier) if terms.parity else (now & truth, before & earlier)
     return now - before
 
@@ -70,7 +70,7 @@ def add_flips(
 ) -> None:
     """Update each key for the one bit that has been flipped in its row."""
     for member in range(len(rows)):
-        bit = np.int64(bits[member])
+        bit = bits[member]
         for term in occurrences[firsts[bit] : firsts[bit + 1]]:
             keys[member, terms.key_words[term]] += terms.weights[term] * _change(
                 terms, term, rows[member], bit

@@ -10,7 +10,7 @@ from hboa.engine.settings import MAX_SIZE, checked_number
 from hboa.errors import InputError
 from hboa.kernels.layout import Keys, Rows, unpack
 from hboa.problems.base import Key, Problem
-from hboa.problems.values import to_keys, to_value
+from hboa.problems.values import to_key, to_keys, to_value
 
 _SCALAR_BITS = 2**15  # unpacked at a time, so that they stay in the cache
 _VECTORIZED_BITS = 2**24
@@ -48,7 +48,7 @@ class FunctionProblem(Problem):
         return to_value(key, self.minimize)
 
     def key(self, value: float) -> Key:
-        return tuple(to_keys([value], self.minimize)[0].tolist())
+        return to_key(value, self.minimize)
 
 
 def listed(values: Any, count: int) -> list[Any]:
@@ -75,7 +75,7 @@ def from_callable(
     if not hasattr(function, "meta_data"):
         if size is None:
             raise InputError("size: give the number of bits that the function takes")
-        return FunctionProblem(function, size, bool(minimize), vectorized)
+        return FunctionProblem(function, size, bool(minimize), bool(vectorized))
     about, bounds = function.meta_data, function.bounds
     if bounds.lb.dtype.kind != "i" or (bounds.lb != 0).any() or (bounds.ub != 1).any():
         raise InputError(f"{about.name} is not a problem over bits; use one of ioh's PBO or graph problems")

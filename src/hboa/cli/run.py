@@ -1,0 +1,72 @@
+"""`hboa run`: optimise one problem."""
+
+import argparse
+import contextlib
+import json
+import sys
+from typing import TYPE_CHECKING
+
+from hboa.cli import options
+
+if TYPE_CHECKING:
+    from hboa.optimizer.result import Result
+
+_PASSED_ON = (
+    *("population", "hill_climber", "algorithm", "seed", "threads"),
+    *("target", "max_evaluations", "max_seconds", "checkpoint"),
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "hboa run PROBLEM [options]"
+    options.add_problem(parser)
+    group = parser.add_argument_group("run")
+    group.add_argument("--population", type=int, metavar="N", help="by default, populations that double race")
+    group.add_argument(
+        "--hill-climber",
+        action=argparse.BooleanOptionalAction,
+        help="on unless a population is given; it changes hBOA's default selection, penalty and t_sb",
+    )
+    group.add_argument("--seed", type=int, metavar="S", help="by default, one is drawn and printed")
+    group.add_argument("--max-evaluations", type=options.number, metavar="E")
+    group.add_argument("--max-seconds", type=float, metavar="T")
+    group.add_argument("--threads", type=int, default=1, metavar="K", help="they do not change the result")
+    group.add_argument("--checkpoint", metavar="FILE", help="continue from it if it exists, and save to it")
+    group.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    group.add_argument("--quiet", action="store_true", help="show no progress")
+    options.add_settings(parser)
+
+
+def main(arguments: argparse.Namespace) -> int:
+    options.settings_from(arguments)  # refuse bad settings before the slow imports
+    with contextlib.redirect_stdout(sys.stderr):  # what an objective prints is no part of the result
+        problem = options.problem_from(arguments)
+        from hboa.optimizer.optimize import optimize
+
+        keywords = {name: getattr(arguments, name) for name in _PASSED_ON} | options.changes_from(arguments)
+        try:
+            result = optimize(problem, progress=not arguments.quiet, **keywords)
+        except Exception as error:
+            if hasattr(error, "result") and error.result.evaluations:
+                print(_describe(error.result))
+            raise
+    print(json.dumps(result.as_dict()) if arguments.json else _describe(result))
+    return 130 if result.stop_reason == "interrupted" else 0
+
+
+def _describe(result: "Result") -> str:
+    fitness = str(result.best_fitness)
+    if broken := result.broken_hard_clauses:
+        fitness += f" (infeasible: it breaks {broken} hard clause{'s' * (broken > 1)})"
+    lines = {
+        "best fitness": fitness,
+        "best solution": "".join(map(str, result.best_solution.tolist())),
+        "solved": "yes" if result.solved else "not known to be optimal",
+        "stop reason": result.stop_reason,
+        "evaluations": f"{result.evaluations:,}",
+        "generations": result.generations,
+        "population": result.population,
+        "seed": result.seed,
+        "digest": result.digest or "none",
+    }
+    return "\n".join(f"{name:15}{value}" for name, value in lines.items())

@@ -1,0 +1,1 @@
+"""The library: ask and tell, racing populations, the hill climber, and results."""

@@ -1,0 +1,180 @@
+"""Populations that double and take turns, hill climbing where that pays. A fixed one races alone."""
+
+import math
+import os
+from typing import Any
+
+import numpy as np
+
+from hboa.engine.evolution import Evolution
+from hboa.engine.memory import peak_bytes
+from hboa.engine.settings import MAX_POPULATION, Settings, checked_number
+from hboa.errors import InputError
+from hboa.kernels.layout import Keys, Rows
+from hboa.optimizer.climber import Climb, improved_share
+
+# Chosen by measurement, as are the numbers below. Climbed populations are small, and their bits come in
+# identical groups, so the paper's settings would learn them by heart.
+CLIMBER_SETTINGS = {"selection": "tournament-without-replacement", "penalty": 1.1, "t_sb": 5}
+
+_FIRST_POPULATION = {True: 32, False: 256}  # with and without the hill climber
+_TURNS = {True: 64, False: 8}  # a population's generations for each one of the next
+_CLIMBED_SHARE, _LEAST_CLIMBED, _MOST_PASSES = 1 / 16, 12, 8
+_WORTH_CLIMBING = 0.5  # the share of climbed offspring that must improve
+_BACK_OFF = 8  # otherwise the pause before the next climb grows by this factor
+
+
+class Race:
+    def __init__(
+        self, size: int, settings: Settings, seed: int, population: int | None, climbs: bool, threads: int
+    ) -> None:
+        self._size, self._settings, self._seed, self._climbs, self._threads = (
+            size,
+            settings,
+            seed,
+            climbs,
+            threads,
+        )
+        self.fixed_population = None
+        if population is None:
+            population = max(_FIRST_POPULATION[climbs], len(settings.initial_population))
+        else:
+            self.fixed_population = population = checked_number(
+                "population", population, int, 1, MAX_POPULATION
+            )
+        if not self._fits(population, share=1):
+            raise InputError(
+                f"population: {population} solutions of {size} bits need more memory than there is"
+            )
+        self.current = self.shown = self._new(population)  # `shown` is the one that bred last
+        self._running = [self.current]
+        self._next_population = 2 * population
+        self._founders: list[np.ndarray] = []  # the rows and keys of the latest first population
+        self._keys = np.zeros((0, 0), np.int64)  # of the generation that is climbing
+        self.climb: Climb | None = None
+        self._pause, self._climb_due = 1, 0
+        self.generations = 0
+        self.stop_reason: str | None = None
+
+    def _new(self, population: int) -> Evolution:
+        seed = self._seed
+        if not self.fixed_population:
+            seed = int(np.random.SeedSequence([seed, population]).generate_state(1, np.uint64)[0])
+        return Evolution(self._size, population, self._settings, seed, self._threads)
+
+    def _fits(self, population: int, share: float) -> bool:
+        """Only what grows with the population counts: the estimate of the rest is far above a small one's."""
+        needed = peak_bytes(self._size, population, self._settings) - peak_bytes(
+            self._size, 1, self._settings
+        )
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        return population <= MAX_POPULATION and needed <= share * memory
+
+    def has_run(self, generations: int) -> bool:
+        return self.shown.generation >= 0 and self.generations >= generations
+
+    def ask(self) -> Rows:
+        if self.climb:
+            return self.climb.rows
+        return self.current.ask()[self._inherited() :]
+
+    def _inherited(self) -> int:
+        """Half of a new population is the first population before it: just as random, and paid for."""
+        return len(self._founders[0]) if self._founders and self.current.generation < 0 else 0
+
+    def tell(self, keys: Keys) -> bool:
+        """Whether a generation has ended."""
+        climb = self.climb
+        if climb and not climb.tell(keys):
+            return False
+        evolution, inherited = self.current, self._inherited()
+        rows = evolution.ask()
+        if climb:
+            keys, self.climb = self._keys, None
+            if evolution.generation >= 0:
+                paid = improved_share(keys[climb.members], climb.keys) >= _WORTH_CLIMBING
+                self._pause = 1 if paid else self._pause * _BACK_OFF
+                self._climb_due = self.generations + self._pause
+            rows[inherited + climb.members], keys[climb.members] = climb.rows, climb.keys
+        elif self._climbs and (evolution.generation < 0 or self.generations >= self._climb_due):
+            self._start_climb(rows[inherited:], keys)
+            return False
+        if inherited:
+            rows[:inherited], keys = self._founders[0], np.concatenate([self._founders[1], keys])
+        self._end_generation(rows, keys)
+        return True
+
+    def _start_climb(self, rows: Rows, keys: Keys) -> None:
+        """One pass over a first population; several over the best offspring."""
+        members, passes = np.arange(len(rows)), 1
+        if self.current.generation >= 0:
+            count = max(_LEAST_CLIMBED, math.ceil(_CLIMBED_SHARE * len(rows)))
+            members, passes = np.lexsort(keys.T[::-1])[-count:], _MOST_PASSES
+        seed = [self._seed, self.current.population, self.current.generation + 1]
+        self.climb, self._keys = Climb.start(rows, keys, members, self._size, passes, seed), keys
+
+    def _end_generation(self, rows: Rows, keys: Keys) -> None:
+        evolution = self.current
+        earlier_keys = None if self.fixed_population else evolution.keys.copy()
+        evolution.tell(keys)
+        self.generations += evolution.generation > 0
+        if earlier_keys is None:
+            self.stop_reason = evolution.stop_reason(None)
+        elif evolution.generation == 0:
+            self._founders = [rows.copy(), keys]
+        else:
+            self.shown = evolution
+            self._pass_the_turn(stuck=np.array_equal(earlier_keys, evolution.keys))
+
+    def _pass_the_turn(self, stuck: bool) -> None:
+        """A population leaves when it stops changing, or when a larger one overtakes it."""
+        evolution = self.current
+        place = self._running.index(evolution)
+        smaller, larger = self._running[:place], self._running[place + 1 :]
+        smaller = [other for other in smaller if _median(other) >= _median(evolution)]
+        stays = not (stuck or evolution.stop_reason(None))
+        self._running = [*smaller, *[evolution] * stays, *larger]
+        yields = evolution.generation % _TURNS[self._climbs] == 0
+        if not larger and (yields or not self._running) and self._fits(self._next_population, share=0.5):
+            larger = [self._new(self._next_population)]
+            self._running += larger
+            self._next_population *= 2
+        if self._running:
+            self.current = larger[0] if yields and larger else self._running[0]
+        else:
+            self.stop_reason = "max_population"
+
+    def state(self) -> dict[str, Any]:
+        kept = {evolution.population: evolution for evolution in (*self._running, self.shown)}
+        return {
+            "evolutions": [(population, evolution.state()) for population, evolution in kept.items()],
+            "roles": [evolution.population for evolution in (self.current, self.shown, *self._running)],
+            "climb": self.climb and vars(self.climb),
+            "plain": {name: getattr(self, name) for name in _PLAIN_STATE},
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        kept = {population: self._new(population) for population, _ in state["evolutions"]}
+        for population, arrays in state["evolutions"]:
+            kept[population].restore(arrays)
+        self.current, self.shown, *self._running = (kept[population] for population in state["roles"])
+        self.climb = state["climb"] and Climb(**state["climb"])
+        vars(self).update(state["plain"])
+        if self.fixed_population:  # its cap on generations may have changed
+            self.stop_reason = self.current.stop_reason(None)
+
+
+_PLAIN_STATE = (
+    "_next_population",
+    "_founders",
+    "_keys",
+    "_pause",
+    "_climb_due",
+    "generations",
+    "stop_reason",
+)
+
+
+def _median(evolution: Evolution) -> int:
+    middle = evolution.population // 2
+    return np.partition(evolution.keys[:, 0], middle)[middle]

@@ -1,0 +1,61 @@
+"""What a run found."""
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from hboa.engine.settings import Edges
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from hboa.optimizer.optimizer import Optimizer
+
+HISTORY_COLUMNS = ("evaluations", "generations", "population", "best_fitness")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Result:
+    best_solution: np.ndarray
+    best_fitness: float
+    solved: bool  # whether it reached the target, or else the known optimum
+    broken_hard_clauses: int
+    generations: int
+    evaluations: int
+    stop_reason: str | None
+    population: int  # the one that bred last
+    seed: int
+    digest: str | None  # 64 bits of that population, once it has been evaluated
+    edges: Edges = field(repr=False)  # the learned network, as (parent, child)
+    optimizer: "Optimizer | None" = field(repr=False)  # to save or continue a run that was cut short
+    _history: list[tuple[int, int, int, float]] = field(repr=False)
+
+    @property
+    def history(self) -> "pd.DataFrame":
+        """A row for each generation, and for each better solution that the hill climber found."""
+        import pandas as pd
+
+        return pd.DataFrame(self._history, columns=HISTORY_COLUMNS)
+
+    def plot_history(self, axes: "Axes | None" = None) -> "Axes":
+        from hboa.optimizer.plots import plot_history
+
+        return plot_history(self.history, axes)
+
+    def plot_network(self, axes: "Axes | None" = None) -> "Axes":
+        from hboa.optimizer.plots import plot_network
+
+        return plot_network(self.edges, len(self.best_solution), axes)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The fields, fit for JSON, which has no NaN or infinity: those become None."""
+        fields = {name: value for name, value in vars(self).items() if name not in ("optimizer", "_history")}
+        fitness = self.best_fitness if math.isfinite(self.best_fitness) else None
+        return fields | {"best_solution": self.best_solution.tolist(), "best_fitness": fitness}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A result can leave a worker process, which an optimizer's objective often cannot."""
+        return vars(self) | {"optimizer": None}
