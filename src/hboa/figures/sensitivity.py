@@ -31,8 +31,8 @@ def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[style.Plate]:
         claims.pivot(index="id", columns="variant", values=name).loc[ids, variants]
         for name in ("code", "text")
     )
-    figure, axes = style.panel("", "", size=(1.5 + 0.9 * max(4, len(variants)), 1.1 + 0.24 * len(ids)))
-    labels = [style.literal(textwrap.fill(name, 12, max_lines=4, placeholder="…")) for name in variants]
+    figure, axes = style.panel("", "", size=(1.4 + 0.75 * max(4, len(variants)), 1.1 + 0.24 * len(ids)))
+    labels = [style.literal(textwrap.fill(name, 11, max_lines=4, placeholder="…")) for name in variants]
     sns.heatmap(
         codes,
         annot=texts,
@@ -48,7 +48,7 @@ def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[style.Plate]:
         ax=axes,
     )
     axes.set(xlabel="", ylabel="")
-    axes.tick_params(length=0, labeltop=True, labelbottom=False, labelrotation=0, labelsize=9)
+    axes.tick_params(length=0, labeltop=True, labelbottom=False, labelrotation=0, labelsize=8.5)
     axes.grid(False)
     key = [
         Patch(color=fill, label=f"{SIGNS[verdict]} {verdict}")

@@ -75,7 +75,7 @@ def conclusions(page: Page) -> Iterator[str]:
             flipping = [name for name, found in verdicts.items() if {REPRODUCED, NOT_REPRODUCED} <= found]
             finding = f"This depends on the settings: {where_reproduced(rows[rows['id'].isin(flipping)])}."
         else:
-            finding = f"This grid leaves it open: its verdicts are {tally(rows['verdict'])}."
+            finding = f"This grid leaves it open (over all parts and variants: {tally(rows['verdict'])})."
         yield f"{claim}. {rows['statement'].iloc[0]}. {finding}"
 
 
