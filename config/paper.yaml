@@ -35,6 +35,13 @@ theory:                       # the 2001 paper; its exact models need no keys
       onemax: [30, 60]
       trap5: [30, 60]
     runs: 30                  # for each problem, size, metric and kind of selection
+  to_convergence:             # a check on `scalability` below: runs go on until the population converges
+    problems:
+      dec3: [30, 60, 90, 120, 180, 240]
+      trap5: [30, 60, 90, 120, 180, 240]
+      dec3-exp: [30, 45, 60, 90, 120, 180]
+      trap5-exp: [30, 45, 60, 90, 120, 180]
+    bisections: 3             # for each problem and size
 
 scalability:                  # the 2001 paper's eqs 66, 71 and 72: bisections of BOA over n
   problems:                   # in those named -exp, each block outweighs all lighter ones together

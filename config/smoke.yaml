@@ -26,6 +26,11 @@ theory:
     problems:
       trap5: [15]
     runs: 2
+  to_convergence:
+    problems:
+      dec3: [9, 12]
+    bisections: 1
+    runs: 3
 
 scalability:
   problems:

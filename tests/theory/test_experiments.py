@@ -132,6 +132,7 @@ def test_a_record_that_breaks_the_protocol_is_caught(name, forge):
         ("convergence: {problems: {htrap: [27]}}", "theory.convergence.problems: .* htrap"),
         ("convergence: {problems: {dec3: [31]}}", "convergence.problems.dec3: dec3 cannot have 31"),
         ("convergence: {problems: {onemax: [30000]}}", "theory.convergence.problems.onemax: "),
+        ("to_convergence: {problems: {dec3: [30]}, algorithms: hboa}", "to_convergence.algorithms: use boa"),
         ("networks: {problems: [trap5]}", "theory.networks.problems: give each problem"),
         (
             "networks: {problems: {trap5: [30], Trap5: [60]}}",
@@ -144,3 +145,11 @@ def test_a_bad_section_is_refused_by_key(tmp_path, section, message):
     path.write_text(f"theory:\n  {section}\n")
     with pytest.raises(InputError, match=message):
         Study.read(path).cells()
+
+
+def test_bisections_to_convergence_go_on_past_the_optimum(tmp_path):
+    path = tmp_path / "study.yaml"
+    path.write_text("theory:\n  to_convergence: {problems: {dec3: [12]}, runs: 2}\n")
+    (cell,) = Study.read(path).cells()
+    runs = [run for trial in cell.kind.simulate(cell, 1)[0]["trials"] for run in trial["runs"]]
+    assert {run["stop_reason"] for run in runs if run["solved"]} == {"converged"}

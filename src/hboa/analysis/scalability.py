@@ -17,6 +17,6 @@ def derive(results: Results) -> dict[str, pd.DataFrame]:
     rows = defaultdict(list)
     for table, row in chain(model_rows(), *(source(results) for source in measured)):
         rows[table].append(row)
-    rows["claims"].sort(key=lambda row: int(str(row["claim"])[1:]))
+    rows["claims"].sort(key=lambda row: (int(str(row["claim"])[1:]), row["role"] != "test", row["quantity"]))
     rows["fits"] = [row | {"chapter": "scalability"} for row in rows["fits"]]
     return {table: pd.DataFrame(found) for table, found in rows.items()}

@@ -13,6 +13,7 @@ EQ68_MARGIN = 1.25
 MANY_MORE = 2.0
 CONVERGENCE_PROBLEMS = ("onemax", "dec3", "trap5")
 NETWORK_PROBLEMS = ("onemax", "trap5")
+SCALING_STOPS = {"scalability": "optimum", "theory": "convergence"}  # where each section's runs end
 SCALING_MEASURES = ("population", "generations", "evaluations")
 
 _B1 = "N_crit grows as (1/2D)^1.05"
@@ -47,7 +48,8 @@ CRITICAL_GROWTH = {
     for pair, value in {"dependent": 1.05, "independent": 2.1}.items()
 }
 FINITE_EXCESS = Criterion("B4", _B4, "finite N over exact N_crit, s = 2", "above 1", Within(low=1), "excess")
-FINITE_GROWTH = Criterion("B4", _B4, "exponent of finite N in σ², s = 2", "about 1", Exponent(1, 1), "growth")
+FINITE_GROWTH = _grows_as("B4", _B4, "finite N in n, s = 2", 1, "growth")
+FINITE_GROWTH_IN_VARIANCE = _grows_as("B4", _B4, "finite N in σ², s = 2", 1, "variance")
 PRESSURE_GROWTH = {
     (pair, s): _grows_as("B5", _B5, f"N_crit in σ², {pair} bits, s = {s}", value, f"{pair}-s{s}")
     for (pair, s), value in {
@@ -58,9 +60,7 @@ PRESSURE_GROWTH = {
     }.items()
 }
 K2_SAVING = {
-    pair: Criterion(
-        "B6", _B6, f"K2's N_crit over BIC's at most, {pair} bits", "below 1", Within(high=1), pair
-    )
+    pair: Criterion("B6", _B6, "largest ratio of K2's N_crit to BIC's", "below 1", Within(high=1), pair)
     for pair in ("dependent", "independent")
 }
 CONVERGENCE_GROWTH = _grows_as("B7", _B7, "generations in n", 0.5, "growth")

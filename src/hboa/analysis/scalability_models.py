@@ -64,13 +64,13 @@ def _point(problem: str, pair: str, variance: float, s: int) -> Row:
 
 
 def _basis(ends: tuple[float, float]) -> str:
-    return f"exact model, σ² = {ends[0]:,g} to {ends[1]:,g}"
+    return f"Exact model, σ² = {ends[0]:,g} to {ends[1]:,g}"
 
 
 def _claims(law: pd.DataFrame, fitted: dict[str, pd.DataFrame]) -> Iterator[Row]:
     low, high = np.log10(criteria.RATIO_RANGE)
     exponent = power_law(law["ratio"], law["n_crit"]).exponent
-    yield criteria.POWER_LAW.row(exponent, basis=f"eq. 15, 1/2D = 10^{low:g} to 10^{high:g}")
+    yield criteria.POWER_LAW.row(exponent, basis=f"Eq. 15, 1/2D = 10^{low:g} to 10^{high:g}")
 
     curves, basis = fitted["verdict"], _basis(RANGES["verdict"])
     for (problem, pair), curve in curves[curves["s"] == 2].groupby(["problem", "pair"]):

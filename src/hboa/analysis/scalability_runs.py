@@ -10,7 +10,7 @@ from hboa.analysis import scalability_criteria as criteria
 from hboa.analysis.bootstrap import MIN_UNITS, RESAMPLES, Estimate, estimate, resampled_means
 from hboa.analysis.fits import MIN_POINTS, power_law
 from hboa.analysis.results import Results
-from hboa.analysis.sweeps import sweeps
+from hboa.analysis.sweeps import Sweep, sweeps
 from hboa.analysis.verdicts import Criterion
 from hboa.analysis.words import counted, span
 
@@ -82,14 +82,24 @@ def tournament_rows(results: Results) -> Rows:
         yield "finite_populations", key | found.columns("population") | {"n_crit": exact}
 
     for s, series in sorted(by_pressure.items()):
-        variances = [theory.noise_variance("trap5", "dependent", size) for size in series.samples]
-        law = power_law(variances, series.matrix)
-        if variances:
-            yield "fits", law.row(problem="trap5", variant=f"dependent s={s}", quantity="finite_population")
+        sizes = list(series.samples)
+        variances = [theory.noise_variance("trap5", "dependent", size) for size in sizes]
+        exacts = [theory.critical_population_size("trap5", "dependent", value, s) for value in variances]
+        law, labels = power_law(sizes, series.matrix), {"problem": "trap5", "variant": f"dependent s={s}"}
+        if sizes:
+            yield "fits", law.row(quantity="finite_population", **labels)
+            yield "fits", power_law(sizes, exacts).row(quantity="infinite_population", **labels)
         if s == 2:
-            exacts = [theory.critical_population_size("trap5", "dependent", value) for value in variances]
             yield "claims", series.judged(criteria.FINITE_EXCESS, series.mean_ratio(exacts), "trap5")
             yield "claims", series.judged(criteria.FINITE_GROWTH, law.exponent, "trap5")
+        if s == 2 and len(sizes) >= MIN_POINTS:
+            found, modelled = (power_law(variances, values).exponent for values in (series.matrix, exacts))
+            note = (
+                "The rule was first stated in this form, and restated in n, as the claim is, after a small "
+                f"trial. At these variances the exact model's own exponent is {modelled.value:.2f}."
+            )
+            row = series.judged(criteria.FINITE_GROWTH_IN_VARIANCE, found, "trap5")
+            yield "claims", row | {"role": "context", "note": note}
 
 
 def convergence_rows(results: Results) -> Rows:
@@ -116,24 +126,34 @@ def convergence_rows(results: Results) -> Rows:
 
 
 def scaling_rows(results: Results) -> Rows:
-    """Eqs 66, 71 and 72, and B8 and B9."""
-    untested = dict(criteria.SCALING)
-    for sweep in sweeps(results.section("scalability"), list(criteria.SCALING_MEASURES)):
-        algorithm, problem = sweep.labels["algorithm"], sweep.labels["problem"]
-        for row in (
-            sweep.cell_table(sweep.means).drop(columns=["section", "variant", "t_sb"]).to_dict("records")
-        ):
-            yield "scaling", row
-        laws = {measure: power_law(sweep.sizes, sample[..., 0]) for measure, sample in sweep.means.items()}
-        for measure, law in laws.items():
-            yield "fits", law.row(algorithm=algorithm, problem=problem, quantity=measure)
-            upper = power_law(sweep.sizes[-MIN_POINTS:], sweep.means[measure][:, -MIN_POINTS:, 0])
-            yield "fits", upper.row(algorithm=algorithm, problem=problem, quantity=f"{measure}_at_largest")
-        if algorithm == "boa":
-            solved = sweep.sizes[(sweep.solved == sweep.bisections)[:, 0]].tolist()
-            for measure, criterion in untested.pop(problem, {}).items():
-                found, units = laws[measure].exponent, int(sweep.bisections.min())
-                yield "claims", _judged(criterion, found, problem, solved, units, "bisection", "boa")
-    for problem, parts in untested.items():
-        for criterion in parts.values():
-            yield "claims", _judged(criterion, Estimate(), problem, [], 0, "bisection", "boa")
+    """Eqs 66, 71 and 72, and B8 and B9. Runs that go on to convergence are only context."""
+    tested = set()
+    for section, stop in criteria.SCALING_STOPS.items():
+        for sweep in sweeps(results.section(section), list(criteria.SCALING_MEASURES)):
+            yield from _scaling_of(sweep, stop)
+            tested.add((stop, sweep.labels["algorithm"], sweep.labels["problem"]))
+    for problem, parts in criteria.SCALING.items():
+        if ("optimum", "boa", problem) not in tested:
+            for criterion in parts.values():
+                yield "claims", _judged(criterion, Estimate(), problem, [], 0, "bisection", "boa")
+
+
+def _scaling_of(sweep: Sweep, stop: str) -> Rows:
+    algorithm, problem = sweep.labels["algorithm"], sweep.labels["problem"]
+    for row in sweep.cell_table(sweep.means).drop(columns=["section", "variant", "t_sb"]).to_dict("records"):
+        yield "scaling", {"stop": stop} | row
+    labels = {"algorithm": algorithm, "problem": problem, "variant": stop}
+    solved = sweep.sizes[(sweep.solved == sweep.bisections)[:, 0]].tolist()
+    for measure, sample in sweep.means.items():
+        law = power_law(sweep.sizes, sample[..., 0])
+        upper = power_law(sweep.sizes[-MIN_POINTS:], sample[:, -MIN_POINTS:, 0])
+        yield "fits", law.row(quantity=measure, **labels)
+        yield "fits", upper.row(quantity=f"{measure}_at_largest", **labels)
+        if algorithm == "boa" and (criterion := criteria.SCALING.get(problem, {}).get(measure)):
+            row = _judged(
+                criterion, law.exponent, problem, solved, sweep.bisections.min(), "bisection", "boa"
+            )
+            if stop != "optimum":
+                note = f"Runs go on to convergence. {row['note']}".strip()
+                row |= {"id": f"{row['id']}-converged", "role": "context", "note": note}
+            yield "claims", row

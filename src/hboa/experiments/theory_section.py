@@ -1,4 +1,4 @@
-"""The `theory` section of a study file: the 2001 paper's simulations, other than bisections of BOA."""
+"""The `theory` section of a study file: the 2001 paper's simulations, other than `scalability`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +10,7 @@ from hboa.engine.settings import checked_number
 from hboa.errors import InputError
 from hboa.experiments.cell import Cell
 from hboa.experiments.convergence import convergence_cell
-from hboa.experiments.grids import Numbers, Repeats
+from hboa.experiments.grids import Numbers, Repeats, Scalability
 from hboa.experiments.networks import network_cells
 from hboa.experiments.section import Model, Section, under
 from hboa.experiments.tournaments import tournament_cell
@@ -60,12 +60,25 @@ class Runs(Model):
                 yield problem, size, self.runs
 
 
+class ToConvergence(Scalability):
+    """Bisections whose runs go on past the first optimum, until the population has converged."""
+
+    def cells(self, folder: Path) -> Iterator[Cell]:
+        if "stop_at_optimum" in self.settings:
+            raise InputError("settings.stop_at_optimum: these runs never stop there; remove it")
+        if self.algorithms != ["boa"]:
+            raise InputError("algorithms: use boa, since hBOA's niching keeps it from converging")
+        settings = self.settings | {"stop_at_optimum": False}
+        return Scalability.cells(self.model_copy(update={"settings": settings}), folder)
+
+
 class Theory(Section):
     """The exact models need no simulation, so an empty section gives their figures and claims."""
 
     tournaments: Tournaments | None = None
     convergence: Runs | None = None
     networks: Runs | None = None
+    to_convergence: ToConvergence | None = None
 
     def cells(self, folder: Path) -> Iterator[Cell]:
         if self.tournaments:
@@ -78,3 +91,6 @@ class Theory(Section):
             with under("networks"):
                 for point in self.networks.grid():
                     yield from network_cells(*point)
+        if self.to_convergence:
+            with under("to_convergence"):
+                yield from self.to_convergence.cells(folder)

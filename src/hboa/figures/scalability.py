@@ -41,7 +41,8 @@ def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[Plate]:
         )
         yield plate(11, caption, _convergence(tables["convergence"]))
     if "scaling" in tables:
-        yield from _scaling_plates(tables["scaling"].dropna(subset="population"), tables["fits"])
+        solved = tables["scaling"].query("stop == 'optimum'").dropna(subset="population")
+        yield from _scaling_plates(solved, tables["fits"].query("variant == 'optimum'"))
 
 
 def _convergence(rows: pd.DataFrame) -> Figure:

@@ -39,8 +39,8 @@ def model_plates(tables: Mapping[str, pd.DataFrame]) -> Iterator[Plate]:
     yield plate(7, "D for two bits of onemax, after binary tournaments.", _entropy(onemax, 61))
     yield plate(
         8,
-        "N_crit under BIC after binary tournaments. The approximation puts eq. 42 or eq. 61 into eq. 16. A "
-        "population in the shaded range links dependent bits and no others."
+        "N_crit under BIC after binary tournaments. The approximation puts eq. 42 or eq. 61 into eq. 16. In "
+        "the shaded range, the expected counts link dependent bits and no others."
         + simulated
         * (finite_binary is not None),
         _critical(onemax, "n_crit"),
@@ -48,8 +48,10 @@ def model_plates(tables: Mapping[str, pd.DataFrame]) -> Iterator[Plate]:
     )
     yield plate(
         9,
-        "N_crit under BIC on trap-5 for tournaments of size s. The spikes are poles, where the correlation "
-        "of independent bits changes sign." + simulated * (finite is not None),
+        "N_crit under BIC on trap-5 for tournaments of size s, exactly (solid) and approximated (dashed). "
+        "The spikes are poles, where the correlation of independent bits changes sign."
+        + simulated
+        * (finite is not None),
         *_pressures(models[models["problem"] == "trap5"], finite),
     )
     yield plate(
@@ -119,15 +121,13 @@ def _pressures(rows: pd.DataFrame, finite: pd.DataFrame | None) -> Iterator[Figu
         {*rows["s"], *([] if finite is None else finite["s"])}, key=lambda s: (s not in rows["s"].array, s)
     )
     looks = {s: (COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]) for i, s in enumerate(sizes)}
-    figure, axes = panel(VARIANCE, N_CRIT, "Infinite population")
-    for (s, pair), curve in rows.groupby(["s", "pair"]):
-        label = f"s = {s}" * (pair == "dependent")
-        axes.plot(curve["variance"], curve["n_crit"], color=looks[s][0], linewidth=1.2, label=label)
-    axes.text(0.72, 0.8, "independent", transform=axes.transAxes, color=GREY, ha="right")
-    axes.text(0.7, 0.13, "dependent", transform=axes.transAxes, color=GREY)
-    log_axes(axes)
-    legend_below(axes, 4)
-    yield figure
+    for pair, curves in rows.groupby("pair"):
+        figure, axes = panel(VARIANCE, N_CRIT, f"Infinite population, {pair} bits")
+        for s, curve in curves.groupby("s"):
+            _compare(axes, curve, "variance", "n_crit", looks[s][0], (f"s = {s}", ""))
+        log_axes(axes)
+        legend_below(axes, 4)
+        yield figure
 
     if finite is not None:
         figure, axes = panel(VARIANCE, "Population", "Finite population, dependent bits")

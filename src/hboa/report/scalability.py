@@ -5,7 +5,7 @@ import pandas as pd
 from hboa.analysis import scalability_criteria as criteria
 from hboa.analysis.fits import MIN_POINTS
 from hboa.analysis.names import ALGORITHMS, problem_title
-from hboa.analysis.words import listed, number, span, with_interval
+from hboa.analysis.words import listed, number, with_interval
 from hboa.report.page import Page
 
 NOT_RUN = "This study does not run {}. The key {} of a study file adds it."
@@ -53,12 +53,13 @@ def show_approximation_error(page: Page) -> None:
 def show_finite_populations(page: Page) -> None:
     if "finite_populations" not in page.tables:
         return page.text(NOT_RUN.format("tournaments on finite populations", "theory.tournaments"))
-    laws = page.tables["fits"].query("quantity == 'finite_population'").set_index("variant")
+    laws = page.tables["fits"].query("quantity.str.endswith('finite_population')")
     rows = []
     for s, cells in page.tables["finite_populations"].dropna(subset="population").groupby("s"):
-        excess, growth = cells["population"] / cells["n_crit"], _exponent(laws.loc[f"dependent s={s}"])
-        rows.append((s, span(cells["n"]), _measured(cells.iloc[-1], "population"), _range(excess), growth))
-    columns = ["s", "Sizes n", "N at the largest n", "N over N_crit", "Exponent in σ²"]
+        exponents = (_exponent(law) for _, law in laws[laws["variant"] == f"dependent s={s}"].iterrows())
+        largest, excess = _measured(cells.iloc[-1], "population"), cells["population"] / cells["n_crit"]
+        rows.append((s, _range(cells["n"]), largest, _range(excess), *exponents))
+    columns = ["s", "n", "N at the largest n", "N over N_crit", "Exponent in n", "That of N_crit"]
     page.table(pd.DataFrame(rows, columns=columns), "Finite populations on trap-5, with 95% intervals.")
 
 
@@ -76,10 +77,10 @@ def show_pressure(page: Page) -> None:
     )
     table = pd.DataFrame(rows, columns=["Bits", "s", "The paper", *ranges])
     page.table(table, "Exponents of N_crit in σ² on trap-5, from the exact model on two ranges.")
-    widths = {s: sizes[s, "independent"] / sizes[s, "dependent"] for s in sizes.index.unique("s")}
+    widths = sizes[:, "independent"] / sizes[:, "dependent"]
     page.text(
-        f"At σ² = {number(sizes.name)}, a false edge takes a population that is "
-        f"{listed(map(number, widths.values()))} times that for a true one, at s = {listed(widths)}."
+        f"At σ² = {number(sizes.name)}, a false edge takes {number(widths[2])} times the population of a "
+        f"true one with binary tournaments, and {number(widths[16])} times with s = 16."
     )
 
 
@@ -114,8 +115,8 @@ def show_convergence(page: Page) -> None:
     if "convergence" not in page.tables:
         return page.text(NOT_RUN.format("BOA to convergence", "theory.convergence"))
     page.bullets(
-        f"On {problem_title(problem)}, with n = {span(cells['n'])}, convergence takes "
-        f"{_range(cells['generations'] / cells['predicted'])} times what eq. 68 predicts."
+        f"On {problem_title(problem)}, with n = {_range(cells['n'])}, convergence takes "
+        f"{_range(cells['generations'] / cells['predicted'])} times eq. 68."
         for problem, cells in page.tables["convergence"]
         .dropna(subset="generations")
         .groupby("problem", sort=False)
@@ -125,24 +126,25 @@ def show_convergence(page: Page) -> None:
 def show_scaling(page: Page) -> None:
     if "scaling" not in page.tables:
         return page.text(NOT_RUN.format("bisections over problem sizes", "scalability"))
-    laws = page.tables["fits"].set_index(["algorithm", "problem", "quantity"]).sort_index()
+    keys = ["algorithm", "problem", "variant", "quantity"]
+    laws = {tuple(law[keys]): law for _, law in page.tables["fits"].iterrows()}
     rows, unsolved = [], []
-    for (algorithm, problem), cells in page.tables["scaling"].groupby(["algorithm", "problem"], sort=False):
+    for (algorithm, problem), both in page.tables["scaling"].groupby(keys[:2], sort=False):
         subject = f"{ALGORITHMS[algorithm]}, {problem_title(problem)}"
-        solved = cells["population"].notna()
-        if not solved.all():
-            unsolved.append(f"{subject}, at n = {listed(cells['n'][~solved])}")
-        for suffix in ("", "_at_largest")[: 1 + (len(cells) > MIN_POINTS)]:
-            fitted = [
-                laws.loc[[(algorithm, problem, name + suffix)]].iloc[0] for name in criteria.SCALING_MEASURES
-            ]
-            if fitted[0]["points"] > 1:
-                sizes = f"{number(fitted[0]['x_min'])} to {number(fitted[0]['x_max'])}"
-                rows.append(("" if suffix else subject, sizes, *map(_exponent, fitted)))
+        for stop, cells in both.groupby("stop", sort=False):
+            if len(missing := cells["n"][cells["population"].isna()]):
+                unsolved.append(f"{subject}, run to {stop}, at n = {listed(missing)}")
+            for suffix in ("", "_at_largest")[: 1 + (len(cells) > MIN_POINTS)]:
+                fitted = [laws[algorithm, problem, stop, name + suffix] for name in criteria.SCALING_MEASURES]
+                if fitted[0]["points"] > 1:
+                    sizes = _range(fitted[0][["x_min", "x_max"]])
+                    rows.append((subject, stop, sizes, *map(_exponent, fitted)))
+    table = pd.DataFrame(rows, columns=["", "Run to", "n", "Population", "Generations", "Evaluations"])
+    table[""] = table[""].mask(table[""].duplicated(), "")
     page.table(
-        pd.DataFrame(rows, columns=["", "n", "Population", "Generations", "Evaluations"]),
-        "Exponents in n, with 95% intervals. The verdicts rest on all sizes. A second row fits the "
-        f"{MIN_POINTS} largest alone, to show which way the exponent is moving.",
+        table,
+        "Exponents in n, with 95% intervals. The verdicts rest on runs to the optimum at all sizes. Where "
+        f"there are more, the {MIN_POINTS} largest are also fitted alone, to show how the exponent moves.",
     )
     if unsolved:
         page.text(f"Left out, because a bisection found no population that solves it: {'; '.join(unsolved)}.")
@@ -176,5 +178,17 @@ def _cap_check(page: Page, claim: str) -> str:
     return (
         f"The generation cap ended {(runs['stop_reason'] == 'max_generations').mean():.1%} of the runs, "
         f"and the longest success took {number(longest)} n generations. The claim is asymptotic, and the "
-        "table of exponents shows how the fit changes at the largest sizes."
+        f"table of exponents shows how the fit changes at the largest sizes. {_stop_check(page, claim)}"
+    )
+
+
+def _stop_check(page: Page, claim: str) -> str:
+    claims = page.tables["claims"].set_index("id")
+    failed = page.failed_rows().query("claim == @claim")["id"]
+    return " ".join(
+        f"With runs that go on to convergence, {name} has the exponent "
+        f"{with_interval(*row[['estimate', 'ci_low', 'ci_high']])}, and would be {row['verdict']}."
+        for name in failed
+        if f"{name}-converged" in claims.index
+        and pd.notna((row := claims.loc[f"{name}-converged"])["estimate"])
     )
