@@ -26,11 +26,6 @@ def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[Plate]:
     cells, timings = (tables[name].query("section == 'sporadic'") for name in ("cells", "timings"))
     optima, fits = tables["optima"], tables["fits"]
     extra_titles = (f"Figure E{number}" for number in itertools.count(1))
-    if drawing := _timed(cells, timings):
-        yield Plate("timed-speedup", next(extra_titles), *drawing)
-    if drawing := _gamblers_ruin(optima, fits):
-        yield Plate("gamblers-ruin", next(extra_titles), *drawing)
-
     for algorithm, problem in optima[["algorithm", "problem"]].drop_duplicates().itertuples(index=False):
         own_cells, own_optima, own_fits = (_of(table, algorithm, problem) for table in (cells, optima, fits))
         subject, laws = sweep_title(algorithm, problem), own_fits.set_index("quantity")
@@ -43,6 +38,13 @@ def draw(tables: Mapping[str, pd.DataFrame]) -> Iterator[Plate]:
         for index, (name, drawing) in enumerate(zip(plate_names(algorithm, problem), drawings, strict=True)):
             if drawing:
                 yield Plate(name, titles[index] if titles else next(extra_titles), *drawing)
+    comparisons = {"timed-speedup": _timed(cells, timings), "gamblers-ruin": _gamblers_ruin(optima, fits)}
+    yield from (Plate(name, next(extra_titles), *drawing) for name, drawing in comparisons.items() if drawing)
+
+
+def _with_curves(cells: pd.DataFrame) -> pd.DataFrame:
+    """The cells of the sizes that have a speedup at more than one period."""
+    return cells[cells.groupby(["algorithm", "problem", "n"])["speedup"].transform("count") > 1]
 
 
 def _of(table: pd.DataFrame, algorithm: str, problem: str) -> pd.DataFrame:
@@ -63,6 +65,8 @@ def _finish_over_periods(axes: Axes) -> None:
 
 def _finish_over_sizes(axes: Axes, sizes: pd.Series) -> None:
     style.log_axes(axes)
+    if sizes.nunique() == 1:
+        axes.set_xlim(sizes.min() / 2, sizes.min() * 2)
     ticks: list[int] = []
     for size in sorted(set(sizes), reverse=True):  # label as many sizes as have room
         if not ticks or np.log(ticks[-1] / size) > np.log(sizes.max() / sizes.min()) / 8:
@@ -73,7 +77,7 @@ def _finish_over_sizes(axes: Axes, sizes: pd.Series) -> None:
 
 
 def _periods(subject: str, cells: pd.DataFrame, preferred: list[int]) -> Drawing | None:
-    sizes = sorted(set(cells.dropna(subset="slowdown")["n"]))
+    sizes = sorted(set(_with_curves(cells)["n"]))
     if not sizes:
         return None
     sizes = preferred if preferred and set(preferred) <= set(sizes) else spread(sizes)
@@ -164,7 +168,7 @@ def _gamblers_ruin(optima: pd.DataFrame, fits: pd.DataFrame) -> Drawing | None:
 
 def _timed(cells: pd.DataFrame, timings: pd.DataFrame) -> Drawing | None:
     keys = ["algorithm", "problem", "n", "t_sb"]
-    both = cells.merge(timings, on=keys).dropna(subset="speedup")
+    both = _with_curves(cells).merge(timings, on=keys)
     curves = {
         "speedup": "Cost model",
         "structure_speedup": "Timed: structure",

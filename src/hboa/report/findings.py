@@ -18,10 +18,17 @@ def show_sweeps(page: Page, in_paper: bool) -> None:
     for (algorithm, problem), optima in sorted(sweeps, key=lambda sweep: paper_numbers(*sweep[0])):
         if bool(paper_numbers(algorithm, problem)) == in_paper:
             page.heading(sweep_title(algorithm, problem) + " (not in the paper)" * (not in_paper))
-            page.text(" ".join(_sentences(optima, _laws(page, algorithm, problem))))
+            page.text(" ".join([*_optimum(optima), *_scaling(_laws(page, algorithm, problem))]))
             over_periods, *over_sizes = plate_names(algorithm, problem)
             page.figure(over_periods)
             page.figure(*over_sizes)
+
+
+def headlines(page: Page) -> Iterator[str]:
+    """The main finding of each sweep, for a study that has no verdicts to open with."""
+    if "optima" in page.tables:
+        for sweep, optima in page.tables["optima"].groupby(["algorithm", "problem"], sort=False):
+            yield " ".join([f"{sweep_title(*sweep)}.", *_optimum(optima)])
 
 
 def _laws(page: Page, algorithm: str, problem: str) -> pd.DataFrame:
@@ -34,10 +41,13 @@ def _power(law: pd.Series) -> str:
     return f"n^{exponent} {interval}".strip()
 
 
-def _sentences(optima: pd.DataFrame, laws: pd.DataFrame) -> Iterator[str]:
+def _optimum(optima: pd.DataFrame) -> Iterator[str]:
     measured = optima.dropna(subset="speedup")
     if measured.empty:
-        yield "There is no speedup to report: no size was solved at t_sb = 1 and at a longer period."
+        yield (
+            "There is no speedup to report. That takes a size whose runs build a model and reach the "
+            "optimum, both at t_sb = 1 and at a longer period."
+        )
         return
     last = measured.iloc[-1]
     _, speedup, slowdown = robustness.optimum_cells(last)
@@ -50,6 +60,9 @@ def _sentences(optima: pd.DataFrame, laws: pd.DataFrame) -> Iterator[str]:
             f"At n = {last['n']} the best period is t_sb = {number(last['t_sb'])}{edge}. It speeds up "
             f"structure building by a factor of {speedup}, and multiplies the evaluations by {slowdown}."
         )
+
+
+def _scaling(laws: pd.DataFrame) -> Iterator[str]:
     if pd.notna(laws.loc["optimal_speedup", "exponent"]):
         speedup, slowdown, validated = (
             _power(laws.loc[name])

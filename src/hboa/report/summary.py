@@ -6,7 +6,7 @@ from hboa.analysis import sporadic_claims as paper
 from hboa.analysis.names import ALGORITHMS, PROBLEMS, problem_title, sweep_title, verbatim
 from hboa.analysis.verdicts import VERDICTS, overall, tally
 from hboa.analysis.words import counted, listed, span, with_interval
-from hboa.report import robustness
+from hboa.report import findings, robustness
 from hboa.report.page import Page
 
 PAPERS = {"S": "Sporadic model building in hBOA (2005)", "B": "The scalability of BOA (2001)"}
@@ -16,8 +16,12 @@ def show_verdicts(page: Page) -> None:
     claims = page.tables["claims"]
     claims = [_summarised(rows) for _, rows in claims[claims["role"] == "test"].groupby("claim", sort=False)]
     if not claims:
-        page.show("lead", "This study has none of the papers' experiments, so it gives no verdict on them.")
+        page.heading("Findings", level=2)
+        nothing = "This study has none of the papers' experiments, so it gives no verdict on them."
+        page.show("lead", robustness.headline(page) or nothing)
+        page.bullets(findings.headlines(page))
         return
+    page.heading("Verdicts", level=2)
     counts = {verdict: sum(claim["verdict"] == verdict for claim in claims) for verdict in VERDICTS}
     outcome = listed(
         f"{count} {'is' if count == 1 else 'are'} {name}" for name, count in counts.items() if count
