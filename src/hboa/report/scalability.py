@@ -159,7 +159,7 @@ def checks(page: Page) -> dict[str, str]:
     return dict.fromkeys(("B1", "B2", "B3", "B6", "B10"), exact) | {
         "B4": "The project's tests hold the frequencies to the exact model, and the decision to eq. 13.",
         "B5": f"{exact} On σ² = {_range(pd.Series(criteria.LIKELY_VARIANCES))} it gives all four of the "
-        f"paper's exponents to within {gap:.3f}. So the authors probably computed what we do, but fitted it "
+        f"paper's exponents to about {gap:.3f}. So the authors probably computed what we do, but fitted it "
         "over a range with poles and small variances, where an exponent does not describe growth.",
         "B7": f"{engine} Every run that is counted converged to the optimum. Eq. 68 was derived for onemax.",
         "B8": f"{engine} {_cap_check(page, 'B8')}",
@@ -183,12 +183,10 @@ def _cap_check(page: Page, claim: str) -> str:
 
 
 def _stop_check(page: Page, claim: str) -> str:
-    claims = page.tables["claims"].set_index("id")
     failed = page.failed_rows().query("claim == @claim")["id"]
-    return " ".join(
-        f"With runs that go on to convergence, {name} has the exponent "
-        f"{with_interval(*row[['estimate', 'ci_low', 'ci_high']])}, and would be {row['verdict']}."
-        for name in failed
-        if f"{name}-converged" in claims.index
-        and pd.notna((row := claims.loc[f"{name}-converged"])["estimate"])
-    )
+    claims = page.tables["claims"]
+    verdicts = claims["verdict"][claims["id"].isin(failed + "-converged")].value_counts()
+    if verdicts.empty:
+        return ""
+    outcome = listed(f"{count} {verdict}" for verdict, count in verdicts.items())
+    return f"On runs that go on to convergence, the failing parts come out as {outcome}."
