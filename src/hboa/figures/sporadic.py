@@ -218,5 +218,5 @@ def _uncertainty(rows: pd.DataFrame, column: str, marks: str) -> str:
 
 def _fitted(law: pd.Series) -> str:
     if np.isnan(law["exponent"]):
-        return " There are too few sizes for a fit."
+        return " There is no fit, for want of sizes in the fitted range."
     return f" Dashed lines are power laws fitted from n = {law['x_min']:.0f} to {law['x_max']:.0f}."

@@ -1,7 +1,6 @@
 """The look that all figures share, and how they are saved."""
 
 import io
-import logging
 from dataclasses import dataclass
 
 import matplotlib as mpl
@@ -32,6 +31,7 @@ class Plate:
 
 
 def use_style() -> None:
+    mpl.rcdefaults()  # a matplotlibrc that sets text with TeX would read names as commands
     sns.set_theme("paper", "ticks", list(COLOURS), font="DejaVu Sans", font_scale=1.1)
     mpl.rcParams.update(
         {
@@ -42,11 +42,9 @@ def use_style() -> None:
             "legend.fontsize": 8.5,
             "legend.frameon": False,
             "lines.markersize": 4.5,
-            "pdf.fonttype": 42,
             "svg.hashsalt": "hboa",  # the same ids, and so the same bytes, on every run
         }
     )
-    logging.getLogger("fontTools").setLevel(logging.ERROR)
 
 
 def panel(
@@ -64,18 +62,24 @@ def literal(text: str) -> str:
     return unmarked(text).replace("$", r"\$")
 
 
+def _power_of_ten(value: float, _: object) -> str:
+    """As plain text, since parsing mathtext for every tick takes a sixth of the drawing time."""
+    return "10" + str(round(np.log10(value))).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
 def log_axes(axes: Axes, which: str = "xy") -> None:
     """Logarithmic axes with readable ticks, however few decades the data span. Call it after drawing."""
     for name in which:
         axes.set(**{f"{name}scale": "log"})
         axis = getattr(axes, f"{name}axis")
         low, high = axis.get_view_interval()
+        axis.set_minor_formatter(NullFormatter())
         if high / low > 300:
+            axis.set_major_formatter(FuncFormatter(_power_of_ten))
             continue
         steps = (1, 2, 5) if high / low > 8 else (1, 1.5, 2, 3, 4, 6, 8)
         axis.set_major_locator(LogLocator(subs=steps))
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-        axis.set_minor_formatter(NullFormatter())
 
 
 def band(

@@ -9,6 +9,7 @@ from hboa.analysis.words import counted, listed, span, with_interval
 from hboa.report import findings, robustness
 from hboa.report.page import Page
 
+MOST_QUOTED = 4  # estimates beside a verdict
 PAPERS = {"S": "Sporadic model building in hBOA (2005)", "B": "The scalability of BOA (2001)"}
 
 
@@ -31,17 +32,20 @@ def show_verdicts(page: Page) -> None:
     for letter, title in PAPERS.items():
         if own := [claim for claim in claims if claim["id"].startswith(letter)]:
             page.show("verdicts", title, sorted(own, key=lambda claim: int(claim["id"][1:])))
+    page.text(
+        "Each id leads to the claim's parts, with the rule for each and the grid or exact model behind it."
+    )
 
 
 def _summarised(rows: pd.DataFrame) -> dict[str, str]:
-    """A claim's verdict, with its estimates if they are few and alike, or else with a count of its parts."""
+    """A claim's verdict, with its estimates if they are few, and a count of its parts if they differ."""
     first, verdict = rows.iloc[0], overall(rows["verdict"])
     found = [with_interval(*row) for row in rows[["estimate", "ci_low", "ci_high"]].itertuples(index=False)]
     parts = [name.removeprefix(first["claim"]).lstrip("-") for name in rows["id"]]
     parts = [PROBLEMS.get(part, part) for part in parts]
-    is_mixed = rows["verdict"].nunique() > 1 or len(rows) > 3
+    is_mixed = rows["verdict"].nunique() > 1 or len(rows) > MOST_QUOTED
     detail = f"Of {len(rows)} parts: {tally(rows['verdict'])}. " * is_mixed
-    if len(rows) <= 3 and rows["quantity"].nunique() == 1 and rows["estimate"].notna().any():
+    if len(rows) <= MOST_QUOTED and rows["estimate"].notna().any():
         values = "; ".join(f"{part} {value}".strip() for part, value in zip(parts, found, strict=True))
         detail += f"Estimate: {values}."
     return {"id": first["claim"], "statement": first["statement"], "verdict": verdict, "detail": detail}
