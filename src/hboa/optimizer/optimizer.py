@@ -1,5 +1,7 @@
 """Ask and tell: the budget, the best solution and the history around a race of populations."""
 
+import difflib
+import inspect
 import json
 import math
 import os
@@ -11,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hboa.engine.settings import checked_number, preset
+from hboa.engine.settings import FIELDS, checked_number, preset
 from hboa.errors import InputError
 from hboa.kernels.layout import Keys, Rows, pack, unpack
 from hboa.kernels.ordering import find_best
@@ -62,6 +64,7 @@ class Optimizer:
         self.target, self.max_evaluations = _checked_limits(target, max_evaluations)
         if hill_climber not in (None, True, False):
             raise InputError(f"hill_climber: use True or False, not {hill_climber!r}")
+        _check_names(settings)
         climbs = population is None if hill_climber is None else bool(hill_climber)
         if climbs and str(algorithm).lower() == "hboa":
             settings = CLIMBER_SETTINGS | settings
@@ -271,6 +274,15 @@ class Optimizer:
 
 def _told_by_the_user(solution: np.ndarray) -> float:
     raise InputError("this optimizer has no objective to run; give it one, or use ask and tell")
+
+
+def _check_names(keywords: dict[str, Any]) -> None:
+    names = [*inspect.signature(Optimizer).parameters, *(field.name for field in FIELDS)] if keywords else []
+    for name in keywords.keys() - set(names):
+        closest = difflib.get_close_matches(name, names, n=1)
+        raise InputError(
+            f"{name}: no such option; " + (f"use {closest[0]}" if closest else "see help(hboa.optimize)")
+        )
 
 
 def _checked_limits(target: Any, max_evaluations: Any) -> tuple[float | None, int | None]:
