@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import csv
 import importlib.util
+import io
 import itertools
 import json
 import logging
@@ -16,6 +17,9 @@ from hboa.errors import InputError
 from hboa.experiments.assets import ROOT
 
 PROFILES = ROOT / "workflow" / "profiles"
+# With any of these options, Snakemake answers a question and runs nothing.
+_INQUIRIES = """dryrun report dag rulegraph filegraph d3dag summary detailed_summary lint list_rules
+    list_target_rules list_changes list_untracked unlock delete_all_output delete_temp_output""".split()  # noqa: SIM905
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,59 +48,87 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from hboa.experiments.session import Session
-    from hboa.experiments.study import DEFAULT_STUDY
 
-    if arguments.estimate:
-        return _estimate(arguments.study or DEFAULT_STUDY)
     if arguments.study:
-        Session(arguments.study, leads=False)  # refuses a bad study before Snakemake loads
+        Session(arguments.study, leads=False)  # refuses a bad study file before Snakemake loads
     with tempfile.TemporaryDirectory() as scratch:
         _replace_unwritable_caches(scratch)
-        from snakemake import cli
-
-        parser, options = cli.parse_args(_command_line(arguments))
-        target = _complete(options, arguments.study) or DEFAULT_STUDY
-        if not cli.args_to_api(options, parser):
-            message = "the run stopped. Finished records are kept, and the same command carries on"
-            print(f"hboa: {message}", file=sys.stderr)
+        parser, options = _parse(arguments.snakemake)
+        study = _take_study(options, arguments.study)
+        if arguments.estimate:
+            return _estimate(study)
+        output = Session(study, leads=False).output
+        if arguments.simulate_only:
+            options.targets = [*options.targets, "simulations"]
+        executes = not any(getattr(options, name) for name in _INQUIRIES)
+        if executes and not (options.verbose or options.printshellcmds or options.logger):
+            logging.getLogger("snakemake.logging").addFilter(_is_news)
+        if not _run(parser, options):
+            if executes:
+                print("hboa: stopped. Finished records are kept; the same command carries on", file=sys.stderr)
             return 1
-    if not (options.dryrun or options.report):
-        _print_outcome(Session(target, leads=False).output, arguments.simulate_only or bool(options.targets))
+    if executes and (options.targets or options.until or options.omit_from):
+        print(f"Results: {output}")
+    elif executes:
+        _print_verdicts(output)
     return 0
 
 
-def _command_line(arguments: argparse.Namespace) -> list[str]:
-    words = [part for word in arguments.snakemake for part in _split_profile(word)]
+def _parse(words: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespace]:
+    """Snakemake's options, with `--profile slurm` standing for the shipped profile."""
+    from snakemake.cli import parse_args
+
+    words = [part for word in words for part in (word.split("=", 1) if word == "--profile=slurm" else [word])]
     for index, (flag, name) in enumerate(itertools.pairwise(words)):
         if (flag, name) == ("--profile", "slurm") and not Path(name).exists():
             words[index + 1] = str(PROFILES / name)
             if not importlib.util.find_spec("snakemake_executor_plugin_slurm"):
                 raise InputError("--profile slurm: install the slurm extra, as in pip install '.[slurm]'")
-    targets = ["simulations"] if arguments.simulate_only else []
     defaults = ["--workflow-profile", str(PROFILES / "local"), "--snakefile", str(ROOT / "Snakefile")]
-    return [*defaults, *targets, *words]
-
-
-def _split_profile(word: str) -> list[str]:
-    return word.split("=", 1) if word.startswith("--profile=") else [word]
-
-
-def _complete(options: argparse.Namespace, study: str | None) -> str | None:
-    """Add our defaults to Snakemake's options. Returns the study, however it was named."""
-    from snakemake.cli import parse_config, parse_cores
-
-    named = [*(options.configfile or ()), *filter(None, [parse_config(options.config).get("study"), study])]
-    if len(named) > 1:
-        raise InputError(f"name one study, not {' and '.join(map(str, named))}")
+    with contextlib.redirect_stderr(io.StringIO()) as said:  # pages of usage, before the one line that helps
+        try:
+            parser, options = parse_args([*defaults, *words])
+        except SystemExit as stop:
+            if stop.code:
+                raise InputError(said.getvalue().splitlines()[-1].rpartition("error: ")[2]) from None
+            raise
     if options.directory:
         raise InputError("--directory: change to that folder first, or set `results` in the study file")
-    if study:
-        options.config = [*(options.config or ()), f"study={json.dumps(study)}"]
+    return parser, options
+
+
+def _take_study(options: argparse.Namespace, leading: str | None) -> str:
+    """The study, wherever it was named. Snakemake gets it as `--config study=...`."""
+    from snakemake.cli import parse_config
+
+    from hboa.experiments.manifest import MANIFEST
+    from hboa.experiments.study import DEFAULT_STUDY, is_shipped
+
+    trailing = [
+        word
+        for word in options.targets
+        if is_shipped(word) or word.lower().endswith((".yaml", ".yml")) or Path(word, MANIFEST).exists()
+    ]
+    try:
+        configured = parse_config(options.config).get("study")
+    except ValueError as error:
+        raise InputError(f"--config: {error}") from None
+    named = [str(name) for name in (leading, configured, *trailing, *(options.configfile or ())) if name]
+    if len(named) > 1:
+        raise InputError(f"name one study, not {' and '.join(named)}")
+    study = named[0] if named else DEFAULT_STUDY
+    options.targets = [word for word in options.targets if word not in trailing]
+    options.configfile = None
+    options.config = [*(options.config or ()), f"study={json.dumps(study, ensure_ascii=False)}"]
+    return study
+
+
+def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> bool:
+    from snakemake.cli import args_to_api, parse_cores
+
     if options.executor in (None, "local") and options.cores is None and options.jobs is None:
         options.cores = parse_cores("all")
-    if not (options.dryrun or options.verbose or options.printshellcmds or options.logger):
-        logging.getLogger("snakemake.logging").addFilter(_is_news)
-    return str(named[0]) if named else None
+    return args_to_api(options, parser)
 
 
 def _is_news(record: logging.LogRecord) -> bool:
@@ -116,11 +148,8 @@ def _replace_unwritable_caches(scratch: str) -> None:
                 os.environ[name] = scratch
 
 
-def _print_outcome(output: Path, partial: bool) -> None:
+def _print_verdicts(output: Path) -> None:
     claims, report = output / "tables" / "claims.csv", output / "report" / "index.html"
-    if partial or not report.exists():
-        print(f"Results: {output}")
-        return
     with claims.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     width = max((len(row["id"]) for row in rows), default=0)
@@ -133,19 +162,18 @@ def _print_outcome(output: Path, partial: bool) -> None:
     print(f"Report: {report}")
 
 
-def _estimate(target: str) -> int:
-    from hboa.experiments.estimate import remaining_seconds
+def _estimate(study: str) -> int:
+    from hboa.experiments.estimate import remaining
     from hboa.experiments.plan import Plan
     from hboa.experiments.session import names_a_folder
     from hboa.experiments.study import Study
 
-    if names_a_folder(target):
-        raise InputError(f"{target}: a finished study needs no simulation; name a study file")
-    plan = Plan(Study.read(target))
-    seconds = remaining_seconds(plan)
-    missing, records = (
-        sum(len(task.missing) for task in plan.tasks),
-        sum(t.cell.repeats for t in plan.distinct),
-    )
-    print(f"{float(f'{seconds / 3600:.2g}'):g} core-hours left, for {missing} of {records} records")
+    if names_a_folder(study):
+        raise InputError(f"{study}: a finished study needs no simulation; name a study file")
+    plan = Plan(Study.read(study))
+    seconds, is_lower_bound = remaining(plan)
+    missing = sum(len(task.missing) for task in plan.tasks)
+    records = sum(task.cell.repeats for task in plan.distinct)
+    hours = f"{'At least' if is_lower_bound else 'About'} {float(f'{seconds / 3600:.2g}'):g}" if missing else "0"
+    print(f"{hours} core-hours left, for {missing} of {records} records")
     return 0

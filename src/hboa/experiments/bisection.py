@@ -84,6 +84,23 @@ def runs_of(result: Json, seed: int) -> list[tuple[int, int, Json]]:
     ]
 
 
+def search_faults(result: Json, start: int, cap: int, floor: int = 2) -> list[str]:
+    """Whether the search, given the stored verdicts, asks for just these trials and gives this population."""
+    verdicts = {trial["population"]: trial["passed"] for trial in result["trials"]}
+    asked: list[int] = []
+
+    def passes(population: int) -> bool:
+        asked.append(population)
+        return verdicts.get(population, False)
+
+    found = bisect(passes, start, cap, floor)
+    if asked != [trial["population"] for trial in result["trials"]]:
+        return ["its trials are not those that the protocol asks for"]
+    if found != result["population"]:
+        return [f"its trials give the population {found}, not {result['population']}"]
+    return []
+
+
 def _bounds(cell: Cell) -> tuple[int, int, int]:
     return cell.limits["start"], cell.limits["max_population"], cell.limits["min_population"]
 
@@ -129,19 +146,7 @@ class Bisection(Experiment):
             failure = [True] * (min(len(solved), cell.parameters["runs"]) - 1) + [False]
             if solved != ([True] * cell.parameters["runs"] if trial["passed"] else failure):
                 faults.append(f"the runs at population {trial['population']} do not fit that trial's verdict")
-        verdicts = {trial["population"]: trial["passed"] for trial in result["trials"]}
-        asked: list[int] = []
-
-        def passes(population: int) -> bool:
-            asked.append(population)
-            return verdicts.get(population, False)
-
-        found = bisect(passes, *_bounds(cell))
-        if asked != [trial["population"] for trial in result["trials"]]:
-            faults.append("its trials are not those that the protocol asks for")
-        elif found != result["population"]:
-            faults.append(f"its trials give the population {found}, not {result['population']}")
-        return faults
+        return faults + search_faults(result, *_bounds(cell))
 
     def run_count(self, result: Json) -> int:
         return sum(len(trial["runs"]) for trial in result["trials"])

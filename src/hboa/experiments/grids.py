@@ -214,6 +214,6 @@ class Sensitivity(Grid):
 
     def cells(self, folder: Path) -> Iterator[Cell]:
         if BASELINE in self.variants:
-            raise InputError(f"variants.{BASELINE}: the unchanged settings have this name; choose another")
+            raise InputError(f"variants: {BASELINE} names the unchanged settings; choose another name")
         for algorithm in self.algorithms:
             yield from self._cells(folder, algorithm, self.t_sb, self.variants)

@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import json
 import os
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from hboa.errors import InputError
 from hboa.experiments.cell import Cell, Json
+from hboa.experiments.files import TEMPORARY_SUFFIX
 from hboa.experiments.fingerprint import fingerprint
 from hboa.experiments.manifest import restore
 from hboa.experiments.provenance import provenance
@@ -40,7 +42,7 @@ def fill(store: Store, cell: Cell, origin: Json) -> None:
             if not store.holds(cell, repeat):
                 record = simulate(cell, repeat, origin)
                 if fingerprint(cell.code) != cell.fingerprint:
-                    raise InputError(f"the code behind {cell} changed during the run; run the study again")
+                    raise InputError("its code changed during the run; run the study again")
                 store.write(record)
                 print(f"simulated {record.address} ({cell}) in {record.seconds['total']} s", flush=True)
 
@@ -53,6 +55,8 @@ def _turn(folder: Path) -> Iterator[None]:
     try:
         with contextlib.suppress(OSError):
             fcntl.flock(descriptor, fcntl.LOCK_EX)
+            for abandoned in folder.glob(f".*{TEMPORARY_SUFFIX}"):
+                abandoned.unlink()
         yield
     finally:
         os.close(descriptor)
@@ -62,14 +66,15 @@ def main(order: Path) -> int:
     fields = json.loads(order.read_bytes())
     store, origin = Store(Path(os.path.normpath(order.parent.resolve() / fields["store"]))), provenance()
     warm_up()
-    try:
-        for cell in fields["cells"]:
-            fill(store, restore(cell, order.parent), origin)
-    except (InputError, OSError) as error:
-        print(f"hboa: {error}", file=sys.stderr)
-        return 1
+    for cell in [restore(cell, order.parent) for cell in fields["cells"]]:
+        try:
+            fill(store, cell, origin)
+        except (InputError, OSError) as error:
+            print(f"hboa: {cell}: {error}", file=sys.stderr)
+            return 1
     return 0
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C needs no traceback, and no tidying
     raise SystemExit(main(Path(sys.argv[1])))

@@ -26,17 +26,23 @@ class Section(Model):
         raise NotImplementedError
 
 
+class _KeyedError(InputError):
+    """Its message starts with a path of keys."""
+
+
 @contextmanager
 def under(key: str) -> Iterator[None]:
     """Lead any refusal with this key of the study file."""
     try:
         yield
+    except _KeyedError as error:
+        raise _KeyedError(f"{key}.{error}".lstrip(".")) from None
     except InputError as error:
-        raise InputError(keyed(key, str(error))) from None
+        raise _KeyedError(keyed(key, str(error))) from None
 
 
 def keyed(key: str, message: str) -> str:
-    leads_with_key = re.match(
-        r"(problems|variants|boa|hboa)\.|(?!size:)[a-z_]+(\.[a-z_]+)*: (?!no such file)", message
-    )
-    return f"{key}{'.' if leads_with_key else ': '}{message}" if key else message
+    """A message that starts with a key of its own, as in "penalty: use ...", continues the path."""
+    last = key.rpartition(".")[2]
+    message = message.removeprefix(f"{last}: ").removeprefix("size: ")
+    return f"{key}{'.' if re.match('[a-z_]+: ', message) else ': '}{message}".lstrip(".: ")

@@ -2,8 +2,8 @@
 
 from hboa.engine.memory import peak_bytes
 from hboa.engine.settings import preset
+from hboa.experiments.bisection import search_faults
 from hboa.experiments.cell import Cell, Experiment, Json
-from hboa.experiments.search import bisect
 
 RUNS, MISSES = 100, 4  # the paper asks for more than 95 successes in 100
 
@@ -45,17 +45,7 @@ class Tournaments(Experiment):
             for trial in result["trials"]
             if not _follows_protocol(trial, cell.parameters["runs"], cell.parameters["misses"])
         ]
-        verdicts = {trial["population"]: trial["passed"] for trial in result["trials"]}
-        asked: list[int] = []
-
-        def passes(population: int) -> bool:
-            asked.append(population)
-            return verdicts.get(population, False)
-
-        found = bisect(passes, **cell.limits)
-        if (asked, found) != ([trial["population"] for trial in result["trials"]], result["population"]):
-            faults.append("its trials and its population are not those that the protocol gives")
-        return faults
+        return faults + search_faults(result, **cell.limits)
 
     def run_count(self, result: Json) -> int:
         return len(result["trials"])

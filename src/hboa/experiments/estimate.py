@@ -1,0 +1,99 @@
+"""How much simulation a study has left: each experiment's cost model, scaled to this machine and problem."""
+
+import signal
+import sys
+import time
+from collections import defaultdict
+from typing import Any
+
+from hboa.experiments.cell import Cell
+from hboa.experiments.job import simulate
+from hboa.experiments.plan import Plan, Task
+from hboa.experiments.provenance import provenance
+from hboa.experiments.store import Record, Store, record_address
+from hboa.kernels.jit import warm_up
+
+CALIBRATION_SECONDS = 30  # of CPU, shared among the families of cells by their modelled cost
+CALIBRATION_SHARE = 0.1  # of a small study's modelled cost
+SAMPLES = 6  # that a family's budget should buy
+
+
+class _OutOfTime(BaseException):
+    """No `except Exception` in an objective may catch it."""
+
+
+class Scale:
+    """Measured over modelled seconds, for cells of one experiment, algorithm and problem."""
+
+    def __init__(self) -> None:
+        self.measured = self.modelled = 0.0
+        self.is_lower_bound = False
+
+    @property
+    def factor(self) -> float:
+        return self.measured / self.modelled if self.modelled else 1.0
+
+    def add(self, cell: Cell, seconds: float) -> None:
+        self.measured += seconds
+        self.modelled += cell.kind.cost(cell)
+
+    def add_stored(self, store: Store, tasks: list[Task], cpu: str) -> None:
+        for task in tasks:
+            for repeat in set(range(task.cell.repeats)) - set(task.missing):
+                record = Record.decode(store.path(record_address(task.cell, repeat)).read_bytes())
+                if record.provenance["cpu"] == cpu:
+                    self.add(task.cell, record.seconds["total"])
+
+    def calibrate(self, tasks: list[Task], budget: float) -> None:
+        """Simulate the cheapest repeat, then the dearest that the budget affords several of."""
+        untried = [(task.cell.kind.cost(task.cell), task.cell, r) for task in tasks for r in task.missing]
+        untried.sort(key=lambda entry: (entry[0], -entry[2]))
+        spent, index = 0.0, 0
+        while untried and spent < budget and not self.is_lower_bound:
+            _, cell, repeat = untried.pop(index)
+            seconds, self.is_lower_bound = _timed(cell, repeat, limit=CALIBRATION_SECONDS)
+            self.add(cell, seconds)
+            spent += seconds
+            untried = [entry for entry in untried if entry[1] is not cell] or untried
+            index = max(0, sum(cost * self.factor <= budget / SAMPLES for cost, _, _ in untried) - 1)
+
+
+def _timed(cell: Cell, repeat: int, limit: float) -> tuple[float, bool]:
+    """The CPU seconds of a repeat, and whether it was cut short after `limit` seconds."""
+
+    def interrupt(*_: Any) -> None:
+        raise _OutOfTime
+
+    began = time.process_time()
+    previous = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, limit)
+    try:
+        return simulate(cell, repeat, {}).seconds["total"], False
+    except _OutOfTime:
+        return max(time.process_time() - began, cell.kind.cost(cell)), True
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+
+
+def remaining(plan: Plan) -> tuple[float, bool]:
+    """The CPU seconds left, and whether that is only a lower bound. It writes nothing."""
+    if not plan.tasks:
+        return 0.0, False
+    modelled = sum(task.seconds for task in plan.tasks)
+    budget = min(CALIBRATION_SECONDS, max(2, CALIBRATION_SHARE * modelled))
+    print(f"hboa: calibrating for about {budget:.0f} s", file=sys.stderr)
+    warm_up()
+    families = defaultdict(list)
+    for task in plan.distinct:
+        labels = task.cell.labels
+        families[task.cell.experiment, labels.get("algorithm"), labels.get("problem")].append(task)
+    seconds, is_lower_bound, cpu = 0.0, False, provenance()["cpu"]
+    for tasks in families.values():
+        if left := sum(task.seconds for task in tasks):
+            scale = Scale()
+            scale.add_stored(plan.store, tasks, cpu)
+            scale.calibrate(tasks, budget * left / modelled)
+            seconds += scale.factor * left
+            is_lower_bound |= scale.is_lower_bound
+    return seconds, is_lower_bound
