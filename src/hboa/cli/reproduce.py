@@ -49,8 +49,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from hboa.experiments.session import Session
 
-    if arguments.study:
-        Session(arguments.study, leads=False)  # refuses a bad study file before Snakemake loads
     with tempfile.TemporaryDirectory() as scratch:
         _replace_unwritable_caches(scratch)
         parser, options = _parse(arguments.snakemake)
@@ -65,7 +63,9 @@ def main(arguments: argparse.Namespace) -> int:
             logging.getLogger("snakemake.logging").addFilter(_is_news)
         if not _run(parser, options):
             if executes:
-                print("hboa: stopped. Finished records are kept; the same command carries on", file=sys.stderr)
+                print(
+                    "hboa: stopped. Finished records are kept; the same command carries on", file=sys.stderr
+                )
             return 1
     if executes and (options.targets or options.until or options.omit_from):
         print(f"Results: {output}")
@@ -118,7 +118,7 @@ def _take_study(options: argparse.Namespace, leading: str | None) -> str:
         raise InputError(f"name one study, not {' and '.join(named)}")
     study = named[0] if named else DEFAULT_STUDY
     options.targets = [word for word in options.targets if word not in trailing]
-    options.configfile = None
+    options.configfile = []
     options.config = [*(options.config or ()), f"study={json.dumps(study, ensure_ascii=False)}"]
     return study
 
@@ -174,6 +174,8 @@ def _estimate(study: str) -> int:
     seconds, is_lower_bound = remaining(plan)
     missing = sum(len(task.missing) for task in plan.tasks)
     records = sum(task.cell.repeats for task in plan.distinct)
-    hours = f"{'At least' if is_lower_bound else 'About'} {float(f'{seconds / 3600:.2g}'):g}" if missing else "0"
+    hours = (
+        f"{'At least' if is_lower_bound else 'About'} {float(f'{seconds / 3600:.2g}'):g}" if missing else "0"
+    )
     print(f"{hours} core-hours left, for {missing} of {records} records")
     return 0

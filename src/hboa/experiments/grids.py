@@ -106,6 +106,8 @@ class ProblemSet(Model):
     def _file(self, path: str, optimum: float | None, folder: Path) -> Json:
         if load.kind(path) != "instance":
             raise InputError(f"files: {path} is no instance file; make it an entry of its own")
+        if not Path(folder, Path(path).expanduser()).is_file():
+            raise InputError(f"files: there is no file {path}; a path starts at the study file's folder")
         problem = load.load(path, optimum=optimum, format=self.format, folder=folder)
         if problem.optimum_key is None:
             raise InputError(f"files: {path} does not state its optimum; give it, as in {path}: VALUE")

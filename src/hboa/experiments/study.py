@@ -155,9 +155,10 @@ def _yaml_fault(error: yaml.YAMLError) -> str:
 def _first_fault(error: ValidationError) -> str:
     """One line. An unknown key comes first, since it is often a missing key, misspelt."""
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-    keys = [key for key in fault["loc"] if isinstance(key, str)]
+    keys = [key for key in fault["loc"] if isinstance(key, str) and key != "[key]"]
     message = fault["msg"]
-    if fault["type"] == "extra_forbidden":
+    if fault["type"] in ("extra_forbidden", "invalid_key"):
+        keys = list(map(str, fault["loc"]))
         known = _keys_at(keys[:-1])
         closest = difflib.get_close_matches(keys[-1].lower(), known, n=1)
         message = f"no such key; use {closest[0] if closest else 'one of ' + ', '.join(known)}"

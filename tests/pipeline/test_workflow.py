@@ -1,0 +1,101 @@
+"""The whole workflow, as users start it."""
+
+import dataclasses
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+from platformdirs import user_cache_path
+
+from hboa.experiments.assets import ROOT
+from hboa.experiments.manifest import Results
+from hboa.experiments.store import ARCHIVE, Archive
+
+
+def rules_to_run(lab, *options):
+    plan = lab.hboa("reproduce", "study.yaml", "--dry-run", *options).stdout
+    return set(re.findall(r"^(?:local)?rule (\w+):", plan, re.MULTILINE)) - {"all"}
+
+
+def test_an_edit_reruns_only_what_lies_downstream_and_a_finished_study_needs_no_simulation(lab):
+    code = lab.own_the_code()
+    lab.study()
+    printed = lab.hboa("reproduce", "study.yaml").stdout
+    assert re.search(r"^S2-trap5 +inconclusive", printed, re.MULTILINE)
+    assert printed.endswith("Report: results/study/report/index.html\n")
+    tables, stored = lab.tables(), lab.stored()
+    shutil.rmtree(lab.folder / ".snakemake")
+    for path in code.rglob("*.py"):
+        path.write_text("# a comment\n" + path.read_text())
+    assert rules_to_run(lab) == set()
+
+    def after_editing(name, addition="\nEDITED = True\n"):
+        (code / name).write_text((code / name).read_text() + addition)
+        return rules_to_run(lab)
+
+    pages = {"execute_notebook", "write_article"}
+    assert after_editing("notebooks/sporadic.ipynb", "\n") == pages
+    assert after_editing("src/hboa/figures/sporadic.py") == pages | {"draw_figures"}
+    assert after_editing("src/hboa/analysis/sporadic.py") == pages | {
+        "draw_figures",
+        "analyse",
+        "pool_tables",
+    }
+    assert "simulate" in after_editing("src/hboa/engine/evolution.py")
+
+    results = Results(lab.folder / "results/study")
+    published = lab.folder / "published"
+    Archive.write(
+        published / ARCHIVE, (record for cell in results.cells() for record in results.records(cell))
+    )
+    dataclasses.replace(results.manifest, records=ARCHIVE).write(published)
+    assert "simulate" not in lab.hboa("reproduce", "results/study", "--dry-run").stdout
+    assert lab.hboa("reproduce", "published").stdout.endswith("results/published/report/index.html\n")
+    assert (lab.tables("published"), lab.stored()) == (tables, stored)
+    assert {path.name for path in published.iterdir()} == {ARCHIVE, "manifest.json"}
+
+
+def test_plain_snakemake_runs_a_study_and_refuses_a_bad_one(lab):
+    command = [sys.executable, "-m", "snakemake", "simulations", "-s", ROOT / "Snakefile", "--cores", "all"]
+    lab.study(problems={"trap5": [32]})
+    refused = subprocess.run([*command, "--config", "study=study.yaml"], cwd=lab.folder, capture_output=True)
+    assert refused.returncode == 2 and b"cannot have 32 bits" in refused.stderr
+    assert b"Traceback" not in refused.stderr
+    lab.study()
+    subprocess.run([*command, "--configfile", "study.yaml"], cwd=lab.folder, check=True, capture_output=True)
+    assert len(lab.stored()) == 8
+    assert lab.simulate() == set()
+
+
+def test_smoke_runs_from_a_read_only_wheel_with_no_home(lab, tmp_path):
+    uv = shutil.which("uv", path=f"{sys.prefix}/bin:{os.environ['PATH']}")
+    subprocess.run([uv, "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
+    site = tmp_path / "site"
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
+    installed = sorted(site.rglob("*"))
+    (lab.folder / "file").touch()  # nothing can be made below a file, even by root
+    lab.env = {name: value for name, value in lab.env.items() if not name.startswith("XDG_")} | {
+        "PYTHONPATH": str(site),
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "HOME": str(lab.folder / "file/home"),
+        "HBOA_CACHE": os.environ.get("HBOA_CACHE") or str(user_cache_path("hboa")),
+    }
+    assert lab.hboa("reproduce", "smoke").stdout.endswith("Report: results/smoke/report/index.html\n")
+    assert Results(lab.folder / "results/smoke").manifest.provenance["commit"] is None
+    lab.hboa("reproduce", "smoke", "--report", "snakemake.html")
+    assert "claims.csv" in (lab.folder / "snakemake.html").read_text()
+    assert sorted(site.rglob("*")) == installed
+
+
+def test_the_conda_environment_follows_the_lock_file():
+    locked = {(p["name"], p["version"]) for p in tomllib.loads((ROOT / "uv.lock").read_text())["package"]}
+    pinned = set(
+        re.findall(r"^(\S+)==(\S+)", (ROOT / "workflow/envs/requirements.txt").read_text(), re.MULTILINE)
+    )
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert pinned <= locked, "run scripts/export-requirements.sh"
+    assert {re.match(r"[\w-]+", line)[0] for line in needed} <= {name for name, _ in pinned}
