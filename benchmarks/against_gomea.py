@@ -16,7 +16,7 @@ import hboa
 
 PROBLEMS = {
     "Shuffled trap-5": ("trap5", 100, 200),
-    "Shuffled hTrap": ("htrap", 81, 243),
+    "Shuffled hTrap": ("htrap", 27, 81),
     "2D spin glass": ("spin_glass", 100, 144),
     "MAX-SAT": ("max_sat", 60, 100),
 }
@@ -53,8 +53,9 @@ def main():
     parser.add_argument(
         "--first-seed", type=int, default=101, help="the defaults were tuned on seeds below 100"
     )
-    parser.add_argument("--budget", type=int, default=10**6, help="evaluations; a failed run counts in full")
-    parser.add_argument("--large", action="store_true", help="add a larger size of each problem")
+    parser.add_argument(
+        "--budget", type=int, default=750_000, help="evaluations; a failed run counts in full"
+    )
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.seeds)
     pythons = {"hboa": sys.executable, "gomea": options.python, "gomea, filtered": options.python}
@@ -62,20 +63,22 @@ def main():
     print("|---|--:|---|--:|--:|--:|--:|--:|")
     start_ups, medians = {}, {}
     for title, (maker, *sizes) in PROBLEMS.items():
-        for size in sizes[: 1 + options.large]:
+        for size in sizes:
             work = list(tasks(maker, size, seeds, options.budget))
             for solver, python in pythons.items():
                 start_ups[solver], results = runs(python, solver, work)
                 seconds = [run["seconds"] for run in results]
                 medians[solver] = median(seconds)
+                solved = sum(run["solved"] for run in results)
+                bound = "under " * (2 * solved <= len(results))  # its median run was cut short
                 cells = [
                     *((title, size) if solver == "hboa" else ("", "")),
                     solver,
-                    f"{sum(run['solved'] for run in results)}/{len(results)}",
+                    f"{solved}/{len(results)}",
                     f"{median(run['evaluations'] for run in results):,.0f}",
                     f"{medians[solver]:.3f}",
                     f"{sum(seconds) / len(seconds):.3f}",
-                    "" if solver == "hboa" else f"{medians['hboa'] / medians[solver]:.2f}",
+                    "" if solver == "hboa" else f"{bound}{medians['hboa'] / medians[solver]:.2f}",
                 ]
                 print("|", " | ".join(map(str, cells)), "|", flush=True)
     print(f"\nStart-up, not counted above: hboa {start_ups['hboa']:.2f} s, gomea {start_ups['gomea']:.2f} s.")

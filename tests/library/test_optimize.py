@@ -293,7 +293,7 @@ def test_a_resumed_run_equals_an_uninterrupted_one(mode, kernel, tmp_path):
     objective = {"objective": "spinglass"} if kernel else {"objective": lambda x: trap(x), "vectorized": True}
     size, path = 225 if kernel else 50, tmp_path / "run"
     hboa.optimize(**objective, size=size, seed=5, max_evaluations=9, checkpoint=path, **mode)
-    for budget in (150, 1700, 2001, 4100, 7500, 9000):
+    for budget in (60, 150, 1700, 2001, 4100, 7500, 9000):
         hboa.optimize(**objective, size=size, max_evaluations=budget, checkpoint=path, **mode)
     resumed = hboa.Optimizer.load(path, **objective, max_evaluations=12_000).run()
     assert whole(resumed) == whole(
@@ -349,6 +349,10 @@ def test_ask_and_tell_refuse_misuse():
 def test_the_defaults_solve_hard_problems(name, size):
     result = hboa.optimize(name, size, shuffle=4, seed=1)
     assert (result.solved, result.stop_reason) == (True, "optimum")
+
+
+def test_a_small_budget_reaches_a_local_optimum():
+    assert hboa.optimize(sum, 300, max_evaluations=332, seed=1).best_fitness == 300
 
 
 def test_an_ioh_problem_brings_its_size_and_optimum():

@@ -60,7 +60,10 @@ class Race:
         seed = self._seed
         if not self.fixed_population:
             seed = int(np.random.SeedSequence([seed, population]).generate_state(1, np.uint64)[0])
-        return Evolution(self._size, population, self._settings, seed, self._threads)
+        try:
+            return Evolution(self._size, population, self._settings, seed, self._threads)
+        except MemoryError:
+            raise InputError(f"size: a model of {self._size} bits needs more memory than there is") from None
 
     def _fits(self, population: int, share: float) -> bool:
         """Only what grows with the population counts: the estimate of the rest is far above a small one's."""
@@ -82,6 +85,10 @@ class Race:
         """Half of a new population is the first population before it: just as random, and paid for."""
         return len(self._founders[0]) if self._founders and self.current.generation < 0 else 0
 
+    def _is_scouting(self) -> bool:
+        """A race first climbs one solution alone, so that a small budget is not spread too thin."""
+        return not (self.fixed_population or self._founders)
+
     def tell(self, keys: Keys) -> bool:
         """Whether a generation has ended."""
         climb = self.climb
@@ -91,6 +98,10 @@ class Race:
         rows = evolution.ask()
         if climb:
             keys, self.climb = self._keys, None
+            if self._is_scouting():
+                self._founders = [climb.rows, climb.keys]
+                self._start_climb(rows[1:], keys[1:])
+                return False
             if evolution.generation >= 0:
                 paid = improved_share(keys[climb.members], climb.keys) >= _WORTH_CLIMBING
                 self._pause = 1 if paid else self._pause * _BACK_OFF
@@ -107,8 +118,8 @@ class Race:
     def _start_climb(self, rows: Rows, keys: Keys) -> None:
         """One pass over a first population; several over the best offspring."""
         members, passes = np.arange(len(rows)), 1
-        if self.current.generation >= 0:
-            count = max(_LEAST_CLIMBED, math.ceil(_CLIMBED_SHARE * len(rows)))
+        if self.current.generation >= 0 or self._is_scouting():
+            count = 1 if self._is_scouting() else max(_LEAST_CLIMBED, math.ceil(_CLIMBED_SHARE * len(rows)))
             members, passes = np.lexsort(keys.T[::-1])[-count:], _MOST_PASSES
         seed = [self._seed, self.current.population, self.current.generation + 1]
         self.climb, self._keys = Climb.start(rows, keys, members, self._size, passes, seed), keys
