@@ -9,7 +9,7 @@ from report.synthetic import as_the_paper_says, grid, write_study
 
 from hboa.analysis.names import verbatim
 from hboa.experiments.assets import ROOT
-from hboa.report import layout, robustness
+from hboa.report import findings, layout, robustness
 from hboa.report.__main__ import build
 from hboa.report.markup import typeset
 from hboa.report.stages import Stage
@@ -121,6 +121,14 @@ def test_kinds_of_robustness(parts, kind):
     names = {"r": "reproduced", "n": "not reproduced", "i": "inconclusive"}
     rows = [(number, names[letter]) for number, part in enumerate(parts) for letter in part]
     assert robustness.kind_of(pd.DataFrame(rows, columns=["id", "verdict"])) == kind
+
+
+def test_runs_near_the_cap_are_counted_against_their_own_size():
+    columns = ["n", "generations", "stop_reason", "final"]
+    rows = [(30, 100, "max_generations", False), (30, 90, "optimum", True), (30, 50, "optimum", True)]
+    rows += [(60, 200, "max_generations", False), (60, 90, "optimum", True), (90, 500, "optimum", True)]
+    runs = pd.DataFrame(rows, columns=columns).assign(algorithm="hboa", problem="dec3")
+    assert findings.share_near_cap(runs).to_dict() == {("hboa", "dec3"): 0.25}
 
 
 def test_only_our_own_symbols_are_typeset():

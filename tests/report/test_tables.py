@@ -97,7 +97,7 @@ def test_building_once_is_a_true_optimum_but_gives_no_best_period(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("sizes", "periods", "bisections"), [(SIZES, PERIODS, 1), ([30], PERIODS, 3), (SIZES, [1], 3)]
+    ("sizes", "periods", "bisections"), [(SIZES, PERIODS, 1), ([150], PERIODS, 3), (SIZES, [1], 3)]
 )
 def test_a_small_study_is_inconclusive_and_says_why(tmp_path, sizes, periods, bisections):
     claims = tables_of(tmp_path, grid({"trap5": sizes}, periods, bisections))["claims"]

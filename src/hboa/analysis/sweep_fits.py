@@ -112,8 +112,8 @@ class SweepFits:
         sweep = self.sweep
         if quantity == "excess" and paper.COMPARED_T_SB not in sweep.periods:
             return f"The grid has no t_sb = {paper.COMPARED_T_SB}."
-        if np.isnan(found.low):
-            return f"The study is too small: {self._missing(quantity)}."
+        if np.isnan(found.low) or len(self.judged) < MIN_POINTS:
+            return f"The study is too small: {self._missing()}."
         if claim == "S7" and sweep.sizes[self.judged[-1]] < paper.LARGE_SIZE:
             return f"The claim is about large n, and the grid stops below {paper.LARGE_SIZE}."
         # The paper's own optima were limited to its periods. Its model's are not.
@@ -127,14 +127,12 @@ class SweepFits:
     def _rows(self, quantity: str) -> np.ndarray:
         return self.judged[-1:] if quantity == "ratio" else self.judged
 
-    def _missing(self, quantity: str) -> str:
+    def _missing(self) -> str:
         if self._fewest_bisections() < MIN_UNITS:
             return f"an interval needs {MIN_UNITS} bisections a cell"
-        if quantity in ("rise", "ratio", "flatness") and not len(self.judged):
-            return f"it has no speedup at n ≥ {self.first_size}"
-        if quantity in ("rise", "flatness") or len(self.judged) >= MIN_POINTS:
-            return f"a fit needs {MIN_POINTS} solved periods up to {paper.RISING_T_SB}"
-        return f"a fit needs {MIN_POINTS} solved sizes of n ≥ {self.first_size}"
+        if len(self.judged) < MIN_POINTS:
+            return f"a verdict needs a speedup at {MIN_POINTS} sizes of n ≥ {self.first_size}"
+        return "it has too few solved periods for this fit"
 
     def _remarks(self, quantity: str) -> Iterator[str]:
         sweep = self.sweep

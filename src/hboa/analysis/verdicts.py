@@ -89,6 +89,8 @@ class Criterion:
         verdict = self.rule.verdict(estimate.low, estimate.high) if decidable else INCONCLUSIVE
         if verdict == REPRODUCED and self.rule.verdict(estimate.value, estimate.value) != REPRODUCED:
             note = f"The estimate alone would fail this rule, but its interval passes. {note}".strip()
+        if decidable and verdict == INCONCLUSIVE:
+            note = f"The interval is too wide to decide. {note}".strip()
         name = "-".join(filter(None, (self.claim, problem, self.part)))
         values = (name, self.paper, *estimate, verdict, self.claim, self.statement, self.quantity)
         return dict(

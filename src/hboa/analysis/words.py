@@ -46,7 +46,7 @@ def span(values: Iterable[int]) -> str:
 
 
 def duration(seconds: float) -> str:
-    units = ((3600, "h"), (60, "min"), (1, "s"), (1e-3, "ms"), (1e-6, "µs"))
+    units = ((3600, "h"), (60, "min"), (1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
     size, unit = next((pair for pair in units if seconds >= pair[0]), units[-1])
     return f"{number(round(seconds / size, 6))} {unit}"
 

@@ -9,10 +9,10 @@ import yaml
 from hboa.analysis.advice import TOLERANCE, best_period
 from hboa.analysis.names import sweep_title, verbatim
 from hboa.analysis.sweeps import CELL
-from hboa.analysis.words import counted, duration, listed, number, spread
+from hboa.analysis.words import counted, duration, number, spread
 from hboa.report.page import Page
 
-EVALUATION_SECONDS = (0, 1e-6, 1e-5, 1e-4, 1e-2)
+EVALUATION_SECONDS = (0, 1e-7, 1e-6, 1e-5, 1e-3)
 
 
 def show_provenance(page: Page) -> None:
@@ -36,7 +36,7 @@ def show_provenance(page: Page) -> None:
 def _origin(provenance: Mapping[str, Any]) -> tuple[str, str, str]:
     commit = provenance["commit"]
     state = {True: ", with uncommitted changes", False: ", clean"}.get(provenance["dirty"], "")
-    versions = ", ".join(f"{name} {version}" for name, version in provenance["versions"].items())
+    versions = ", ".join(f"{name} {version}" for name, version in sorted(provenance["versions"].items()))
     return (
         f"{commit[:12]}{state}" if commit else "not from a git checkout",
         verbatim(provenance["cpu"]),
@@ -117,4 +117,4 @@ def _rule_of_thumb(subject: str, size: int, cells: pd.DataFrame) -> str:
     if plain[-1]:
         last_other = max(index for index, is_plain in enumerate(plain) if not is_plain)
         advice.append(f"keep t_sb = 1 if one takes {duration(EVALUATION_SECONDS[last_other + 1])} or more")
-    return f"{subject}, n = {size}: {listed(advice)}."
+    return f"{subject}, n = {size}: {'; '.join(advice)}."

@@ -11,6 +11,8 @@ from hboa.figures.names import paper_numbers, plate_names
 from hboa.report import robustness
 from hboa.report.page import Page
 
+NEAR_CAP = 0.8
+
 
 def show_sweeps(page: Page, in_paper: bool) -> None:
     """Each sweep that the 2005 paper has, or each that it lacks, with its three figures."""
@@ -37,8 +39,10 @@ def _laws(page: Page, algorithm: str, problem: str) -> pd.DataFrame:
 
 
 def _power(law: pd.Series) -> str:
-    exponent, _, interval = with_interval(law["exponent"], law["ci_low"], law["ci_high"]).partition(" ")
-    return f"n^{exponent} {interval}".strip()
+    """With the same two decimals as in the figures."""
+    value, low, high = law[["exponent", "ci_low", "ci_high"]]
+    interval = f" [{low:z.2f}, {high:z.2f}]" if low < high else ""
+    return f"n^{value:z.2f}{interval}".replace("-", "\N{MINUS SIGN}")
 
 
 def _optimum(optima: pd.DataFrame) -> Iterator[str]:
@@ -140,23 +144,37 @@ def has_paper_problems(page: Page) -> bool:
     return bool(page.tables["optima"]["problem"].isin(list(PROBLEMS)).any())
 
 
+def share_near_cap(runs: pd.DataFrame) -> pd.Series:
+    """Of each sweep's final runs. A cap is known from the runs that it stopped, and harmless otherwise."""
+    capped = runs["generations"].where(runs["stop_reason"] == "max_generations")
+    cap = capped.groupby([runs["algorithm"], runs["problem"], runs["n"]]).transform("max")
+    final = runs.assign(near=runs["generations"] > NEAR_CAP * cap)[runs["final"]]
+    return final.groupby(["algorithm", "problem"])["near"].mean()
+
+
 def show_checks(page: Page) -> None:
     """For the claims that are not reproduced, what the study's own records say of the usual suspects."""
     failed = page.failed_rows()
-    runs = page.tables["runs"].query("section == 'sporadic' and not solved")
-    capped = (runs["stop_reason"] == "max_generations").groupby([runs["algorithm"], runs["problem"]]).mean()
+    near_cap = share_near_cap(page.tables["runs"].query("section == 'sporadic'"))
     optima = page.tables["optima"].groupby(["algorithm", "problem"])["at_edge"]
     rows = []
     for sweep, own in failed.groupby(["algorithm", "problem"], sort=False):
         exponents = _laws(page, *sweep).loc[["optimal_speedup", "cross_validated_speedup"], "exponent"]
         at_edge = optima.get_group(sweep)
-        shares = f"{at_edge.sum()} of {len(at_edge)}", f"{capped.get(sweep, 0):.0%}"
+        shares = f"{at_edge.sum()} of {len(at_edge)}", f"{near_cap[sweep]:.1%}"
         rows.append((sweep_title(*sweep), ", ".join(own["claim"].unique()), *exponents, *shares))
-    columns = ["", "Not reproduced", "Speedup's exponent", "Cross-validated", "Sizes at the edge", "Capped"]
+    columns = [
+        "",
+        "Not reproduced",
+        "Speedup's exponent",
+        "Cross-validated",
+        "Sizes at the edge",
+        "Runs near the cap",
+    ]
     caption = (
         "Three ways in which the method could mislead. Luck in picking the best t_sb shows as a gap between "
         "the two exponents. Too short a grid shows as sizes whose best t_sb is at its edge. Too low a cap "
-        "on generations shows in the share of failed runs that ended at the cap."
+        f"on generations shows as successful runs that used over {NEAR_CAP:.0%} of it."
     )
     page.table(pd.DataFrame(rows, columns=columns), caption)
 
