@@ -29,7 +29,7 @@ theory:                       # the 2001 paper; its exact models need no keys
       onemax: [30, 60, 90, 120, 150, 180, 210, 240, 270, 300]
       dec3: [30, 60, 90, 120, 150, 180, 210, 240, 270, 300]
       trap5: [30, 60, 90, 120, 150, 180, 210, 240, 270, 300]
-    runs: 10                # for each problem and size
+    runs: 10                  # for each problem and size
   networks:                   # Figure 3: the networks that BOA learns under BIC and K2
     problems:
       onemax: [30, 60]

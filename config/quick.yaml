@@ -16,7 +16,7 @@ sporadic:                     # the 2005 paper: a bisection for each problem, si
     problems:
       dec3: [60, 90, 120]
       trap5: [60, 90, 120]
-    t_sb: [1, 4, 10, 40]   # the last outlasts most runs, so it means one build
+    t_sb: [1, 4, 10, 40]      # the last outlasts most runs, so it means one build
     bisections: 3
 
 theory:                       # the 2001 paper; its exact models need no keys
@@ -29,7 +29,7 @@ theory:                       # the 2001 paper; its exact models need no keys
       onemax: [30, 60, 120, 210, 300]
       dec3: [30, 60, 120, 210, 300]
       trap5: [30, 60, 120, 210, 300]
-    runs: 3                 # for each problem and size
+    runs: 3                   # for each problem and size
   networks:                   # Figure 3: the networks that BOA learns under BIC and K2
     problems:
       onemax: [30]

@@ -90,9 +90,9 @@ def test_the_paper_has_its_grid_and_shares_the_sensitivity_baseline():
 
 def test_every_setting_reaches_the_engine(read):
     given = """model: graphs, metric: bic, penalty: 1, max_parents: 3, start_network: [[0, 1]],
-        prior_network: [[1, 2]], prior_strength: 2, selection: truncation, tournament_size: 3, truncation: 0.3,
-        replacement: worst, offspring: 0.4, window: 4, initial_bias: 0.6, initial_population: ['00110'],
-        stop_at_optimum: false, convergence: 0.05, max_generations: 2n"""
+        prior_network: [[1, 2]], prior_strength: 2, selection: truncation, tournament_size: 3,
+        truncation: 0.3, replacement: worst, offspring: 0.4, window: 4, initial_bias: 0.6,
+        initial_population: ['00110'], stop_at_optimum: false, convergence: 0.05, max_generations: 2n"""
     cell = read(
         f"sporadic: {{problems: {{trap5: [5]}}, t_sb: [1, 2], runs: 1, settings: {{{given}}}}}"
     ).cells()[1]

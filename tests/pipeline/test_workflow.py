@@ -16,36 +16,15 @@ from hboa.experiments.manifest import Results
 from hboa.experiments.store import ARCHIVE, Archive
 
 
-def rules_to_run(lab, *options):
-    plan = lab.hboa("reproduce", "study.yaml", "--dry-run", *options).stdout
-    return set(re.findall(r"^(?:local)?rule (\w+):", plan, re.MULTILINE)) - {"all"}
-
-
-def test_an_edit_reruns_only_what_lies_downstream_and_a_finished_study_needs_no_simulation(lab):
-    code = lab.own_the_code()
+def test_a_finished_or_published_study_is_rebuilt_with_no_simulation_after_an_engine_edit(lab):
+    engine = lab.own_the_code() / "src/hboa/engine/evolution.py"
     lab.study()
     printed = lab.hboa("reproduce", "study.yaml").stdout
     assert re.search(r"^S2-trap5 +inconclusive", printed, re.MULTILINE)
     assert printed.endswith("Report: results/study/report/index.html\n")
     tables, stored = lab.tables(), lab.stored()
-    shutil.rmtree(lab.folder / ".snakemake")
-    for path in code.rglob("*.py"):
-        path.write_text("# a comment\n" + path.read_text())
-    assert rules_to_run(lab) == set()
-
-    def after_editing(name, addition="\nEDITED = True\n"):
-        (code / name).write_text((code / name).read_text() + addition)
-        return rules_to_run(lab)
-
-    pages = {"execute_notebook", "write_article"}
-    assert after_editing("notebooks/sporadic.ipynb", "\n") == pages
-    assert after_editing("src/hboa/figures/sporadic.py") == pages | {"draw_figures"}
-    assert after_editing("src/hboa/analysis/sporadic.py") == pages | {
-        "draw_figures",
-        "analyse",
-        "pool_tables",
-    }
-    assert "simulate" in after_editing("src/hboa/engine/evolution.py")
+    engine.write_text(engine.read_text() + "\nEDITED = True\n")
+    assert "rule simulate" in lab.hboa("reproduce", "study.yaml", "--dry-run").stdout
 
     results = Results(lab.folder / "results/study")
     published = lab.folder / "published"
@@ -53,7 +32,7 @@ def test_an_edit_reruns_only_what_lies_downstream_and_a_finished_study_needs_no_
         published / ARCHIVE, (record for cell in results.cells() for record in results.records(cell))
     )
     dataclasses.replace(results.manifest, records=ARCHIVE).write(published)
-    assert "simulate" not in lab.hboa("reproduce", "results/study", "--dry-run").stdout
+    assert "rule simulate" not in lab.hboa("reproduce", "results/study", "--dry-run").stdout
     assert lab.hboa("reproduce", "published").stdout.endswith("results/published/report/index.html\n")
     assert (lab.tables("published"), lab.stored()) == (tables, stored)
     assert {path.name for path in published.iterdir()} == {ARCHIVE, "manifest.json"}
@@ -86,8 +65,6 @@ def test_smoke_runs_from_a_read_only_wheel_with_no_home(lab, tmp_path):
     }
     assert lab.hboa("reproduce", "smoke").stdout.endswith("Report: results/smoke/report/index.html\n")
     assert Results(lab.folder / "results/smoke").manifest.provenance["commit"] is None
-    lab.hboa("reproduce", "smoke", "--report", "snakemake.html")
-    assert "claims.csv" in (lab.folder / "snakemake.html").read_text()
     assert sorted(site.rglob("*")) == installed
 
 

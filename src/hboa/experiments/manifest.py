@@ -52,7 +52,7 @@ def describe(cell: Cell, folder: Path) -> Json:
 
 def restore(fields: Json, folder: Path) -> Cell:
     start = fields["folder"] and Path(os.path.normpath(folder.resolve() / fields["folder"]))
-    return Cell(**fields | {"folder": start})
+    return dataclasses.replace(Cell(**fields), folder=start)
 
 
 class Results:
