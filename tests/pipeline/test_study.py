@@ -35,6 +35,7 @@ def read(tmp_path):
         ("1: 2", "1: no such key"),
         ("a: [1", "line 1: expected"),
         ("a:\n\tb: 1", "indent with spaces"),
+        ("seed:\N{NO-BREAK SPACE}1\ntheory:", "no-break spaces"),
         ("theory:\ntheory:", "line 2: theory is there twice"),
         ("results: mine.py\ntheory:", "results: mine.py is a file"),
         (GRID % "tsb: [1]", "sporadic.tsb: no such key; use t_sb"),

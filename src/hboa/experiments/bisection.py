@@ -8,7 +8,7 @@ from typing import Any
 from hboa.engine.memory import peak_bytes
 from hboa.engine.settings import MAX_POPULATION, Settings
 from hboa.experiments.cell import Cell, Experiment, Json
-from hboa.experiments.costs import bisection_seconds
+from hboa.experiments.costs import bisection_seconds, is_modelled
 from hboa.experiments.search import bisect
 from hboa.experiments.seeds import canonical, derive_seed
 from hboa.problems import load
@@ -129,6 +129,10 @@ class Bisection(Experiment):
 
     def cost(self, cell: Cell) -> float:
         return bisection_seconds(cell)
+
+    def cost_in_hindsight(self, cell: Cell, result: Json) -> float:
+        evaluations = sum(outcome["evaluations"] for trial in result["trials"] for outcome in trial["runs"])
+        return bisection_seconds(cell, evaluations if is_modelled(cell) else None)
 
     def memory(self, cell: Cell) -> int:
         return self._memory_at(cell, cell.limits["max_population"])

@@ -65,6 +65,10 @@ class Experiment(ABC):
     def cost(self, cell: Cell) -> float:
         """Roughly the CPU seconds of one repeat. It shapes jobs and estimates, never results."""
 
+    def cost_in_hindsight(self, cell: Cell, result: Json) -> float:
+        """The same, less the luck that this result shows, so that a few repeats can time a machine."""
+        return self.cost(cell)
+
     def memory(self, cell: Cell) -> int:
         """The most bytes that a repeat can need, beside the interpreter's own."""
         return 0

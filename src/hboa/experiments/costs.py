@@ -1,10 +1,51 @@
-"""A rough model of what a bisection costs. `--estimate` scales it to the machine at hand."""
+"""A rough model of what a bisection costs: its evaluations, times the CPU seconds of each.
+
+The constants follow single bisections of up to 243 bits on a Zen 5. `--estimate` scales them to the machine.
+"""
+
+from typing import NamedTuple
 
 from hboa.experiments.cell import Cell
 
 
-def bisection_seconds(cell: Cell) -> float:
-    size, runs = cell.parameters["problem"]["size"], cell.parameters["runs"]
-    t_sb = cell.parameters["settings"].get("t_sb", 1)
-    evaluations = 4 * runs * cell.limits["start"] * 3 * size**0.5 * t_sb**0.55
-    return evaluations * size * 2e-9 * (0.4 + 0.6 / t_sb) + 0.02 * runs
+class Growth(NamedTuple):
+    evaluations: float  # for each run that a trial asks for, in units of start * n^0.6
+    slowdown: float  # what each step of t_sb adds to those
+    build: float  # nanoseconds for each evaluation and n^2, in a generation that builds the structure
+
+
+HBOA = {"dec3": Growth(8.5, 0.16, 0.031), "trap5": Growth(5.7, 0.11, 0.02), "htrap": Growth(12, 0.13, 0.028)}
+BOA = {
+    "dec3": Growth(5.5, 0.4, 0.017),
+    "trap5": Growth(3.5, 0.55, 0.015),
+    "dec3-exp": Growth(12, 0.4, 0.01),
+    "trap5-exp": Growth(14, 0.4, 0.005),
+}
+UNKNOWN = Growth(10, 0.15, 0.03)
+PYTHON_CALL = 3000  # nanoseconds, for a user's objective
+SECONDS_PER_RUN = 0.002  # of Python's own work, which rules tiny cells
+
+
+def is_modelled(cell: Cell) -> bool:
+    return _growth(cell) is not UNKNOWN
+
+
+def bisection_seconds(cell: Cell, evaluations: float | None = None) -> float:
+    """With the number of evaluations that it took, or else with the number expected."""
+    problem, settings, runs = (cell.parameters[name] for name in ("problem", "settings", "runs"))
+    size, t_sb, growth = problem["size"], settings.get("t_sb", 1), _growth(cell)
+    if evaluations is None:
+        slowdown = 1 + growth.slowdown * (min(t_sb, 40) - 1)
+        evaluations = runs * cell.limits["start"] * size**0.6 * growth.evaluations * slowdown
+    offspring = 15 + 0.27 * size if _is_boa(cell) else 38 + 0.0047 * size**2
+    objective = PYTHON_CALL if "function" in problem and not problem.get("vectorized") else 0
+    nanoseconds = offspring + objective + (120 + growth.build * size**2) / t_sb
+    return runs * SECONDS_PER_RUN + evaluations * nanoseconds * 1e-9
+
+
+def _is_boa(cell: Cell) -> bool:
+    return cell.parameters["settings"].get("replacement", "restricted") != "restricted"
+
+
+def _growth(cell: Cell) -> Growth:
+    return (BOA if _is_boa(cell) else HBOA).get(cell.parameters["problem"].get("builtin"), UNKNOWN)

@@ -15,7 +15,7 @@ from hboa.kernels.jit import warm_up
 
 CALIBRATION_SECONDS = 30  # of CPU, shared among the families of cells by their modelled cost
 CALIBRATION_SHARE = 0.1  # of a small study's modelled cost
-SAMPLES = 6  # that a family's budget should buy
+SAMPLES = 3  # that a family's budget should buy
 
 
 class _OutOfTime(BaseException):
@@ -33,44 +33,51 @@ class Scale:
     def factor(self) -> float:
         return self.measured / self.modelled if self.modelled else 1.0
 
-    def add(self, cell: Cell, seconds: float) -> None:
-        self.measured += seconds
-        self.modelled += cell.kind.cost(cell)
+    def add(self, measured: float, modelled: float) -> None:
+        self.measured += measured
+        self.modelled += modelled
 
     def add_stored(self, store: Store, tasks: list[Task], cpu: str) -> None:
         for task in tasks:
             for repeat in set(range(task.cell.repeats)) - set(task.missing):
                 record = Record.decode(store.path(record_address(task.cell, repeat)).read_bytes())
                 if record.provenance["cpu"] == cpu:
-                    self.add(task.cell, record.seconds["total"])
+                    self.add(record.seconds["total"], task.cell.kind.cost(task.cell))
 
     def calibrate(self, tasks: list[Task], budget: float) -> None:
         """Simulate the cheapest repeat, then the dearest that the budget affords several of."""
         untried = [(task.cell.kind.cost(task.cell), task.cell, r) for task in tasks for r in task.missing]
         untried.sort(key=lambda entry: (entry[0], -entry[2]))
         spent, index = 0.0, 0
-        while untried and spent < budget and not self.is_lower_bound:
-            _, cell, repeat = untried.pop(index)
-            seconds, self.is_lower_bound = _timed(cell, repeat, limit=CALIBRATION_SECONDS)
-            self.add(cell, seconds)
+        while (
+            untried
+            and not self.is_lower_bound
+            and (not spent or spent + untried[index][0] * self.factor < budget)
+        ):
+            expected, cell, repeat = untried.pop(index)
+            began = time.process_time()
+            record = _simulated_within(CALIBRATION_SECONDS, cell, repeat)
+            seconds = time.process_time() - began
+            if record:
+                self.add(seconds, cell.kind.cost_in_hindsight(cell, record.result))
+            else:
+                self.add(max(seconds, expected * self.factor), expected)
+                self.is_lower_bound = True
             spent += seconds
             untried = [entry for entry in untried if entry[1] is not cell] or untried
             index = max(0, sum(cost * self.factor <= budget / SAMPLES for cost, _, _ in untried) - 1)
 
 
-def _timed(cell: Cell, repeat: int, limit: float) -> tuple[float, bool]:
-    """The CPU seconds of a repeat, and whether it was cut short after `limit` seconds."""
-
+def _simulated_within(limit: float, cell: Cell, repeat: int) -> Record | None:
     def interrupt(*_: Any) -> None:
         raise _OutOfTime
 
-    began = time.process_time()
     previous = signal.signal(signal.SIGALRM, interrupt)
     signal.setitimer(signal.ITIMER_REAL, limit)
     try:
-        return simulate(cell, repeat, {}).seconds["total"], False
+        return simulate(cell, repeat, {})
     except _OutOfTime:
-        return max(time.process_time() - began, cell.kind.cost(cell)), True
+        return None
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)

@@ -10,7 +10,7 @@ from hboa.engine.settings import MAX_POPULATION, Settings, preset
 from hboa.errors import InputError
 from hboa.experiments.bisection import bisection_cell, problem_entry
 from hboa.experiments.cell import Cell, Json
-from hboa.experiments.section import Count, Model, Section, under
+from hboa.experiments.section import EMPTY_IF_BLANK, Count, Model, Section, under
 from hboa.problems import load
 
 BASELINE = "baseline"
@@ -141,7 +141,7 @@ class Grid(Section):
     problems: Problems
     bisections: Repeats = 10
     runs: Repeats = 10
-    settings: Json = Field(default={})
+    settings: Annotated[Json, EMPTY_IF_BLANK] = Field(default={})
     max_population: Population | None = None
 
     def _cells(

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from hboa.errors import InputError
 from hboa.experiments.cell import Cell
 
 Count = Annotated[int, Field(strict=True, ge=1)]
+EMPTY_IF_BLANK = BeforeValidator(lambda keys: {} if keys is None else keys)
 
 
 class Model(BaseModel):

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import yaml
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from hboa.errors import InputError
 from hboa.experiments.assets import ROOT
 from hboa.experiments.cell import Cell
 from hboa.experiments.fingerprint import fingerprint
 from hboa.experiments.grids import Scalability, Sensitivity, Sporadic
-from hboa.experiments.section import Model, Section, keyed, under
+from hboa.experiments.section import EMPTY_IF_BLANK, Model, Section, keyed, under
 from hboa.experiments.theory_section import Theory
 
 DEFAULT_STUDY = "quick"
@@ -23,17 +23,15 @@ STORE = "store"
 SHIPPED = {path.stem: path for path in sorted((ROOT / "config").glob("*.yaml"))}
 MAX_CELLS = 100_000
 
-_empty_if_blank = BeforeValidator(lambda section: {} if section is None else section)
-
 
 class StudyFile(Model):
     seed: Annotated[int, Field(strict=True, ge=0)] = 1
     results: Annotated[str, Field(min_length=1)] = "results"
     memory_limit_gb: Annotated[float, Field(strict=True, gt=0, allow_inf_nan=False)] = 8.0
-    sporadic: Annotated[Sporadic | None, _empty_if_blank] = None
-    theory: Annotated[Theory | None, _empty_if_blank] = None
-    scalability: Annotated[Scalability | None, _empty_if_blank] = None
-    sensitivity: Annotated[Sensitivity | None, _empty_if_blank] = None
+    sporadic: Annotated[Sporadic | None, EMPTY_IF_BLANK] = None
+    theory: Annotated[Theory | None, EMPTY_IF_BLANK] = None
+    scalability: Annotated[Scalability | None, EMPTY_IF_BLANK] = None
+    sensitivity: Annotated[Sensitivity | None, EMPTY_IF_BLANK] = None
 
     def sections(self) -> dict[str, Section]:
         return {name: value for name, value in self if isinstance(value, Section)}
@@ -148,6 +146,8 @@ _Loader.add_constructor("tag:yaml.org,2002:int", _integer)
 def _yaml_fault(error: yaml.YAMLError) -> str:
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         advice = "indent with spaces" if "'\\t'" in str(error.problem) else "mend the YAML there"
+        if "\N{NO-BREAK SPACE}" in (error.problem_mark.buffer or ""):
+            advice = "replace the file's no-break spaces with plain ones"
         return f"line {error.problem_mark.line + 1}: {error.problem}; {advice}"
     return "it is not text; save it as UTF-8"
 
