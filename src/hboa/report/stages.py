@@ -58,12 +58,12 @@ class Stage:
     def discard(self, folder: Path) -> None:
         """Remove what this stage last wrote, and nothing that a user put beside it."""
         self.marker(folder).unlink(missing_ok=True)
-        for name in self._receipt(folder):
+        for name in self.receipt(folder):
             (folder / name).unlink(missing_ok=True)
         self._receipt_path(folder).unlink(missing_ok=True)
 
     def is_intact(self, folder: Path) -> bool:
-        receipt = self._receipt(folder)
+        receipt = self.receipt(folder)
         return bool(receipt) and all(
             (folder / name).is_file() and hashlib.sha256((folder / name).read_bytes()).hexdigest() == digest
             for name, digest in receipt.items()
@@ -72,7 +72,7 @@ class Stage:
     def _receipt_path(self, folder: Path) -> Path:
         return self.marker(folder).with_suffix(".json")
 
-    def _receipt(self, folder: Path) -> dict[str, str]:
+    def receipt(self, folder: Path) -> dict[str, str]:
         try:
             receipt = json.loads(self._receipt_path(folder).read_bytes())
         except (FileNotFoundError, ValueError):

@@ -1,0 +1,111 @@
+"""Whether the tables follow from the records, and the other files match their checksums."""
+
+import csv
+import hashlib
+import io
+import itertools
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+from hboa.analysis.derive import derive_tables
+from hboa.analysis.tables import EXACT_TABLES
+from hboa.audit.folder import MALFORMED, Folder
+from hboa.experiments.store import ARCHIVE
+from hboa.report.layout import ARTICLE, FIGURES, TABLES
+from hboa.report.stages import plan
+
+CHECKSUMS = "SHA256SUMS"
+UNPUBLISHED = "runs"  # the one table that is too large to publish
+_ROWS_SHOWN = 20
+_LAST_DIGIT = 1.01e-5  # CPUs can round the sixth digit of a logarithm differently
+
+
+def table_faults(folder: Folder) -> Iterator[str]:
+    stored = stored_tables(folder.folder)
+    if not stored:
+        yield f"{TABLES}/ is missing; `hboa reproduce FOLDER` builds it"
+        return
+    try:
+        derived = derive_tables(folder)
+    except MALFORMED as error:
+        yield f"the records give no tables ({type(error).__name__}: {error})"
+        return
+    for name in sorted(stored.keys() | derived.keys()):
+        if name not in derived:
+            yield f"{TABLES}/{name}.csv is extra: the records give no such table"
+        elif name in stored:
+            yield from differences(name, stored[name].read_bytes(), derived[name], "the records give")
+        elif (name, folder.manifest.records) != (UNPUBLISHED, ARCHIVE):
+            yield f"{TABLES}/{name}.csv is missing"
+
+
+def stored_tables(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in (folder / TABLES).glob("[!.]*.csv") if path.is_file()}
+
+
+def rows_of(data: bytes) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(data.decode("utf-8-sig", "replace"), newline=""))
+
+
+def differences(name: str, found: bytes, expected: bytes, source: str) -> Iterator[str]:
+    """Rows count as in a spreadsheet, with the header as row 1. Line ends are free, as git converts them."""
+    if found == expected:
+        return
+    header = next(rows_of(expected), [])
+    tolerance = 0 if name in EXACT_TABLES else _LAST_DIGIT
+    pairs = itertools.zip_longest(filter(None, rows_of(found)), filter(None, rows_of(expected)))
+    count = 0
+    try:
+        for number, (row, right) in enumerate(pairs, 1):
+            if row != right and (difference := _difference(header, row, right, tolerance, source)):
+                count += 1
+                if count <= _ROWS_SHOWN:
+                    yield f"{TABLES}/{name}.csv:{number}: {difference}"
+    except csv.Error as error:
+        yield f"{TABLES}/{name}.csv: it is no table ({error})"
+    if count > _ROWS_SHOWN:
+        yield f"{TABLES}/{name}.csv: {count - _ROWS_SHOWN:,} more rows differ"
+
+
+def _difference(
+    header: list[str], row: list[str] | None, right: list[str] | None, tolerance: float, source: str
+) -> str:
+    if row is None or right is None:
+        return "this row is missing" if row is None else "this row is extra"
+    if not len(row) == len(right) == len(header):
+        return f"it has {len(row)} columns, but {source} {len(right)}"
+    changed = [
+        f"{column} is {value!r:.80}, but {source} {other!r:.80}"
+        for column, value, other in zip(header, row, right, strict=True)
+        if value != other and not (tolerance and _is_close(value, other, tolerance))
+    ]
+    return f"{right[0]}: " * (header[0] == "id") + "; ".join(changed[:3]) if changed else ""
+
+
+def _is_close(value: str, other: str, tolerance: float) -> bool:
+    try:
+        return math.isclose(float(value), float(other), rel_tol=tolerance)
+    except ValueError:
+        return False
+
+
+def checksum_faults(folder: Folder) -> Iterator[str]:
+    """A published folder lists its files. A study's own has a receipt for each figure and the report."""
+    root = folder.folder
+    digests: dict[str, str] = {}
+    for stage in plan(folder.manifest.study):
+        receipt = stage.receipt(root).items()
+        digests |= {n: d for n, d in receipt if Path(n).parent == FIGURES or Path(n) == ARTICLE}
+    if (root / CHECKSUMS).is_file():
+        lines = (root / CHECKSUMS).read_text("utf-8", "replace").splitlines()
+        digests |= {line[66:]: line[:64] for line in lines if line}
+    for name, digest in digests.items():
+        if not (name.isprintable() and (root / name).is_file()):
+            yield f"{name} is missing"
+        elif digest_of((root / name).read_bytes()) != digest:
+            yield f"{name} does not match its checksum"
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
