@@ -9,7 +9,7 @@ from hboa.engine.model import Model
 from hboa.engine.replacement import new_replacement
 from hboa.engine.selection import new_selection
 from hboa.engine.settings import Edges, Settings, checked_number
-from hboa.kernels.layout import Keys, Rows, aligned, pack, row_words
+from hboa.kernels.layout import Keys, Rows, aligned, on_huge_pages, pack, row_words
 from hboa.kernels.ordering import find_best
 from hboa.kernels.rows import has_converged
 from hboa.kernels.sampling import Network
@@ -31,7 +31,7 @@ class Evolution:
         self.model = Model(size, self.select.count, settings, threads)
         self.replace = new_replacement(size, population, settings, self._seed, threads)
         self._generation_cap = settings.generation_cap(size)
-        self._rows = aligned((population + 1, row_words(size)))
+        self._rows = on_huge_pages((population + 1, row_words(size)))
         self.rows: Rows = self._rows[:-1]
         self._offspring = aligned((settings.offspring_count(population), row_words(size)))
         self._asked: Rows | None = None

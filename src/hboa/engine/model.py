@@ -4,13 +4,12 @@ import numpy as np
 
 from hboa.engine.settings import Edges, Settings
 from hboa.engine.structure import StructureSearch
-from hboa.kernels.layout import BLOCK_WORDS, Indices, Rows, aligned, column_words, row_words
+from hboa.kernels.layout import BLOCK_WORDS, Indices, Rows, aligned, column_words, on_huge_pages, row_words
 from hboa.kernels.rows import take_rows
 from hboa.kernels.sampling import (
     CERTAIN,
     MERGE,
     PARENT,
-    RESOLUTION,
     VARIABLE,
     Network,
     learn_parameters,
@@ -23,8 +22,8 @@ class Model:
     """It starts with no edges, and with the first population's chances."""
 
     def __init__(self, size: int, selected: int, settings: Settings, threads: int) -> None:
-        self._rows = aligned((selected + 1, row_words(size)))
-        self._columns = aligned((size, column_words(selected)))
+        self._rows = on_huge_pages((selected + 1, row_words(size)))
+        self._columns = on_huge_pages((size, column_words(selected)))
         self._present = aligned((column_words(selected),))
         marks = np.packbits(np.ones(selected, bool), bitorder="little")
         self._present.view(np.uint8)[: len(marks)] = marks
@@ -41,9 +40,9 @@ class Model:
         self.network = network
         leaves = int((network.first_step[1:] - network.first_step[:-1]).max()) + 1
         if leaves > len(self._listed):
-            self._listed = np.zeros(2 * leaves, np.int64)
+            self._listed = np.zeros((2 * leaves, 4), np.int64)
             self._masks = aligned((2 * leaves, BLOCK_WORDS))
-            self._scratch = aligned((2 * leaves, RESOLUTION))
+            self._sums = aligned((2 * leaves, 8))
 
     def observe(self, rows: Rows, selected: Indices) -> None:
         take_rows(rows, selected, self._rows)
@@ -53,13 +52,13 @@ class Model:
         self.adopt(self._search())
 
     def learn_parameters(self) -> None:
-        learn_parameters(self.network, self._columns, self._present, self._masks, self._scratch)
+        learn_parameters(self.network, self._columns, self._present, self._masks, self._sums)
 
     def sample(self, seed: int, generation: int, rows: Rows) -> None:
         """Fill `rows`. This may overwrite what was observed."""
         if self._samples.shape[1] != column_words(len(rows)):
             self._samples = aligned((len(self._columns), column_words(len(rows))))
-        sample(self.network, seed, generation, self._samples, self._masks, self._scratch, self._listed)
+        sample(self.network, seed, generation, self._samples, self._masks, self._listed)
         fill_rows(self._samples, rows, self._tile)
 
     def edges(self) -> Edges:

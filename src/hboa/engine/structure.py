@@ -8,7 +8,7 @@ from hboa.engine.crew import new_board, together
 from hboa.engine.settings import MAX_TABLE_PARENTS, Settings
 from hboa.kernels.counting import COUNTER_BITS, Counter, assist, dismiss_assistants
 from hboa.kernels.graph import Graph
-from hboa.kernels.layout import Columns, Rows, Words, aligned
+from hboa.kernels.layout import Columns, Rows, Words, aligned, on_huge_pages
 from hboa.kernels.leaves import FULL, RECORD_WIDTH, STEPS, Leaves
 from hboa.kernels.sampling import Network
 from hboa.kernels.scores import new_score
@@ -39,23 +39,26 @@ class StructureSearch:
             selected=selected,
             totals=np.zeros_like(self._counter.ones[:1]),
             start=np.array(settings.start_network, np.int64).reshape(-1, 2),
-            gains=_integers(8 * math.ceil(size / 8)),
+            gains=_integers(size),
             changes=_integers(size, 2),
             table_parents=_integers(size, MAX_TABLE_PARENTS),
             table=np.empty(2**MAX_TABLE_PARENTS, np.int64),
+            estimates=np.full(64 * math.ceil(size / 64), -np.inf, np.float32),
         )
-        self._leaves = self._new_leaves(16 * size, 64 * size)
+        self._leaves = self._new_leaves(32 * size, 256 * size)
 
     def _new_leaves(self, capacity: int, steps: int) -> Leaves:
         size, words = self._counter.columns.shape
         return Leaves(
-            records=aligned((capacity, RECORD_WIDTH), np.int64, np.empty),
-            masks=aligned((capacity, words), np.uint64, np.empty),
-            counts=aligned((2 * capacity, self._counter.ones.shape[1]), np.uint32, np.empty),
+            records=aligned((capacity, RECORD_WIDTH), np.int64),
+            masks=on_huge_pages((capacity, words)),
+            counts=on_huge_pages((2 * capacity, 16 * math.ceil(size / 16)), np.uint32),
             first=_integers(size),
             step_count=_integers(size),
             steps=np.empty((steps, 4), np.int64),
             usage=_integers(4),
+            queue=aligned((capacity, 4), np.int64),
+            unrated=_integers(capacity),
         )
 
     def __call__(self) -> Network:
@@ -91,10 +94,11 @@ def _new_counter(rows: Rows, columns: Columns, threads: int) -> Counter:
     return Counter(
         rows=rows,
         columns=columns,
-        mask=aligned((words,)),
+        words=8 * math.ceil((len(rows) - 1) / 512),
+        masks=aligned((2, words)),
         board=board,
         row_limit=row_limit,
-        ones=aligned((len(board), 64 * math.ceil(size / 64)), np.uint32),
+        ones=aligned((len(board), 64 * rows.shape[1]), np.uint32),
         members=aligned((len(board), min(row_limit, len(rows)) + 128), np.uint32),
         pending=aligned((len(board), 2 * (words + 8))),
         planes=aligned((len(board), 8 * COUNTER_BITS)),

@@ -9,6 +9,7 @@ from hboa.kernels.layout import Integers, Keys, Rows
 
 Table = Annotated[np.ndarray, "u1[::1]"]
 Symbols = Annotated[np.ndarray, "u1[:, ::1]"]
+LOOKUPS = 5
 BATCH = 256  # rows, few enough to stay in the nearest cache
 
 
@@ -22,15 +23,21 @@ def _chunk(rows: Rows, member: np.uint64, first_bit: int, width: int) -> np.uint
 
 
 @kernel
-def sum_chunks(
-    rows: Rows, width: int, table: Table, weights: Integers, key_words: Integers, keys: Keys
-) -> None:
-    """Add each chunk of `width` bits, looked up and weighted, to its word of the key."""
+def sum_chunks(rows: Rows, width: int, table: Table, scale: int, weights: Integers, key_words: Integers, keys: Keys) -> None:
+    """Add each chunk, times its weight, to its word of the key.
+
+    A chunk is five lookups of `width` bits, each of which counts `scale` times as much as the one before.
+    """
+    shift, low_bits = np.uint64(width), np.uint64((1 << width) - 1)
     for first in range(0, len(rows), BATCH):
         for chunk in range(len(weights)):
             weight, word = weights[chunk], np.uint64(key_words[chunk])
             for member in range(np.uint64(first), np.uint64(min(first + BATCH, len(rows)))):
-                keys[member, word] += weight * table[_chunk(rows, member, chunk * width, width)]
+                bits, total, factor = _chunk(rows, member, chunk * LOOKUPS * width, LOOKUPS * width), 0, weight
+                for _ in range(LOOKUPS):
+                    total += factor * table[bits & low_bits]
+                    bits, factor = bits >> shift, factor * scale
+                keys[member, word] += total
 
 
 @kernel

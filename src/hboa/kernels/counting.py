@@ -19,10 +19,12 @@ from hboa.kernels.vectors import (
     spread_bits,
     store,
     sum_of_lanes,
+    word_at,
 )
 
 Counts = Annotated[np.ndarray, "u4[:, ::1]"]
 COUNTER_BITS = 32
+_FEW = 64
 _DISMISSED = -1
 
 
@@ -31,7 +33,8 @@ class Counter(NamedTuple):
 
     rows: Rows  # the last is all zeros
     columns: Columns
-    mask: Words
+    words: int  # of a column that hold solutions, rounded up to whole vectors
+    masks: WordMatrix  # two, for the two values of a variable
     board: IntegerMatrix
     row_limit: int  # adding rows is the faster way for up to this many
     ones: Counts
@@ -41,38 +44,37 @@ class Counter(NamedTuple):
 
 
 @inline
-def _count_by_columns(columns: Columns, mask: Words, start: int, stop: int, ones: Indices) -> None:
-    size, words = columns.shape
+def _count_by_columns(counter: Counter, mask: int, start: int, stop: int, thread: int) -> None:
+    size, words = counter.columns.shape
     for variable in range(size):
         total = splat(0, BLOCK_WORDS)
         for word in range(start, stop, BLOCK_WORDS):
-            total += popcount(
-                load(columns, variable * words + word, BLOCK_WORDS) & load(mask, word, BLOCK_WORDS)
-            )
-        ones[variable] = sum_of_lanes(total)
+            column = load(counter.columns, variable * words + word, BLOCK_WORDS)
+            total += popcount(column & load(counter.masks, mask * words + word, BLOCK_WORDS))
+        counter.ones[thread, variable] = sum_of_lanes(total)
 
 
 @inline
 def _keep_nonzero(words: Any, bases: Any, pending: Words, at: int) -> int:
     chosen = nonzero_lanes(words)
     store(pending, at, compress(words, chosen))
-    store(pending, len(pending) // 2 + at, compress(bases, chosen))
+    store(pending, (len(pending) >> 1) + at, compress(bases, chosen))
     return at + popcount(chosen)
 
 
 @inline
-def _list_members(mask: Words, start: int, stop: int, pending: Words, members: Indices) -> int:
-    """The marked solutions, in any order: each pass takes the lowest one from every word that has any left."""
+def _list_members(masks: WordMatrix, mask: int, start: int, stop: int, pending: Words, starts: Indices, width: int) -> int:
+    """List the marked solutions, times `width`. Each pass takes the lowest from every word that has any left."""
     left = 0
     for word in range(start, stop, 8):
-        left = _keep_nonzero(load(mask, word, 8), (lane_numbers(8) + word) << 6, pending, left)
+        left = _keep_nonzero(load(masks, mask * masks.shape[1] + word, 8), lane_numbers(8) + word, pending, left)
     count = 0
     while left:
         store(pending, left, splat(0, 8))
         kept = 0
         for at in range(0, left, 8):
-            words, bases = load(pending, at, 8), load(pending, len(pending) // 2 + at, 8)
-            store(members, count + at, as_32_bits(bases + popcount(~words & (words - 1))))
+            words, bases = load(pending, at, 8), load(pending, (len(pending) >> 1) + at, 8)
+            store(starts, count + at, as_32_bits((bases << 6) + popcount(~words & (words - 1))) * width)
             kept = _keep_nonzero(words & (words - 1), bases, pending, kept)
         count += left
         left = kept
@@ -86,8 +88,8 @@ def _full_adder(a: Any, b: Any, c: Any) -> Any:
 
 @inline
 def _add_two(ones: Any, rows: Rows, members: Indices, at: int, width: int, offset: int) -> Any:
-    first = load_rows(rows, members, at, width, offset)
-    return _full_adder(ones, first, load_rows(rows, members, at + 8 // width, width, offset))
+    first = load_rows(rows, members, at, 1, width, offset)
+    return _full_adder(ones, first, load_rows(rows, members, at + 8 // width, 1, width, offset))
 
 
 @inline
@@ -120,55 +122,80 @@ def _add_rows(
 
 
 @inline
-def _count_by_rows(rows: Rows, members: Indices, count: int, planes: Words, ones: Indices) -> None:
-    width = min(rows.shape[1], 8)
-    for padding in range(64):
-        members[count + padding] = len(rows) - 1
+def _count_few(counter: Counter, starts: Indices, count: int, width: int, thread: int) -> None:
+    """Add the rows' bits straight into byte lanes, a few words at a time."""
+    rows, step = counter.rows, min(width, 4)
+    for word in range(0, rows.shape[1], step):
+        first = second = third = fourth = spread_bits(np.uint64(0))
+        for i in range(count):
+            at = np.int64(starts[i]) * (rows.shape[1] >> 3 if width == 8 else 1) + word
+            first += spread_bits(word_at(rows, at))
+            if step > 1:
+                second += spread_bits(word_at(rows, at + 1))
+            if step > 2:
+                third += spread_bits(word_at(rows, at + 2))
+                fourth += spread_bits(word_at(rows, at + 3))
+        at = thread * counter.ones.shape[1] + 64 * word
+        store(counter.ones, at, as_32_bits(first))
+        if step > 1:
+            store(counter.ones, at + 64, as_32_bits(second))
+        if step > 2:
+            store(counter.ones, at + 128, as_32_bits(third))
+            store(counter.ones, at + 192, as_32_bits(fourth))
+
+
+@inline
+def _count_many(counter: Counter, starts: Indices, count: int, width: int, thread: int) -> None:
+    rows, planes = counter.rows, counter.planes[thread]
+    store(starts, count, as_32_bits(splat((len(rows) - 1) * width, 64)))
     depth = 3
     while (count * width + 7) >> (3 + depth):
         depth += 1
-    ones[:] = 0
     for offset in range(0, rows.shape[1], 8):
-        # A constant width lets the compiler make a loop for each.
-        if width == 1:
-            _add_rows(rows, members, count, 1, offset, planes, depth)
-        elif width == 2:
-            _add_rows(rows, members, count, 2, offset, planes, depth)
-        elif width == 4:
-            _add_rows(rows, members, count, 4, offset, planes, depth)
-        else:
-            _add_rows(rows, members, count, 8, offset, planes, depth)
-        for lane in range(8):
-            first = 64 * (offset + (lane & (width - 1)))
-            if first >= len(ones):
-                continue
-            for low in range(0, depth, 8):
-                byte = spread_bits(np.uint64(0))
-                for level in range(min(depth, low + 8) - 1, low - 1, -1):
-                    byte = byte + byte + spread_bits(planes[np.uint64(8 * level + lane)])
-                store(ones, first, load(ones, first, 64) + (as_32_bits(byte) << low))
+        _add_rows(rows, starts, count, width, offset, planes, depth)
+        for word in range(width):
+            total = as_32_bits(splat(0, 64))
+            for lane in range(word, 8, width):
+                for low in range(0, depth, 8):
+                    byte = spread_bits(np.uint64(0))
+                    for level in range(min(depth, low + 8) - 1, low - 1, -1):
+                        byte = byte + byte + spread_bits(word_at(planes, 8 * level + lane))
+                    total += as_32_bits(byte) << low
+            store(counter.ones, thread * counter.ones.shape[1] + 64 * (offset + word), total)
 
 
-@subroutine
-def _count_share(counter: Counter, marked: int, thread: int) -> None:
-    start, stop = share(len(counter.mask), BLOCK_WORDS, counter.board, thread)
-    if marked > counter.row_limit:
-        _count_by_columns(counter.columns, counter.mask, start, stop, counter.ones[thread])
+@inline
+def _count_by_rows(counter: Counter, mask: int, start: int, stop: int, width: int, thread: int) -> None:
+    starts = counter.members[thread]
+    count = _list_members(counter.masks, mask, start, stop, counter.pending[thread], starts, width)
+    if count <= _FEW:
+        _count_few(counter, starts, count, width, thread)
     else:
-        members = counter.members[thread]
-        count = _list_members(counter.mask, start, stop, counter.pending[thread], members)
-        _count_by_rows(counter.rows, members, count, counter.planes[thread], counter.ones[thread])
+        _count_many(counter, starts, count, width, thread)
 
 
 @subroutine
-def count_ones(counter: Counter, marked: int) -> None:
-    """Count the `marked` solutions of `counter.mask` into `counter.ones[0]`, with any assistants' help."""
-    if not marked:
-        counter.ones[0] = 0
-        return
-    counter.board[0, MESSAGE] = marked
+def _count_share(counter: Counter, mask: int, marked: int, thread: int) -> None:
+    start, stop = share(counter.words if marked else 0, BLOCK_WORDS, counter.board, thread)
+    words = counter.rows.shape[1]
+    if marked > counter.row_limit:
+        _count_by_columns(counter, mask, start, stop, thread)
+    elif words == 1:  # a constant width lets the compiler make a loop for each
+        _count_by_rows(counter, mask, start, stop, 1, thread)
+    elif words == 2:
+        _count_by_rows(counter, mask, start, stop, 2, thread)
+    elif words == 4:
+        _count_by_rows(counter, mask, start, stop, 4, thread)
+    else:
+        _count_by_rows(counter, mask, start, stop, 8, thread)
+
+
+@inline
+def count_ones(counter: Counter, mask: int, marked: int) -> None:
+    """Count the `marked` solutions of one of the masks into `counter.ones[0]`, with any assistants' help."""
+    counter.board[0, MESSAGE], counter.board[0, MESSAGE + 1] = mask, marked
     meet(counter.board, 0)
-    _count_share(counter, marked, 0)
+    _count_share(counter, mask, marked, np.int64(0))
     meet(counter.board, 0)
     width = counter.ones.shape[1]
     for thread in range(1, len(counter.board)):
@@ -186,8 +213,8 @@ def dismiss_assistants(counter: Counter) -> None:
 def assist(counter: Counter, thread: int) -> None:
     while True:
         meet(counter.board, thread)
-        marked = counter.board[0, MESSAGE]
-        if marked == _DISMISSED:
+        mask, marked = counter.board[0, MESSAGE], counter.board[0, MESSAGE + 1]
+        if mask == _DISMISSED:
             return
-        _count_share(counter, marked, thread)
+        _count_share(counter, mask, marked, thread)
         meet(counter.board, thread)

@@ -5,9 +5,10 @@ Columns hold one variable each, with one bit per solution, in whole blocks.
 Keys order solutions: one row of integers each, compared from the left, and greater is better.
 """
 
+import contextlib
 import math
-from collections.abc import Callable
-from typing import Annotated, Any
+import mmap
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -23,8 +24,8 @@ Integers = Annotated[np.ndarray, "i8[::1]"]
 IntegerMatrix = Annotated[np.ndarray, "i8[:, ::1]"]
 Seed = Annotated[int, "u8"]
 
-BLOCK_WORDS = 16
-_CACHE_LINE = 64
+BLOCK_WORDS = 32
+_CACHE_LINE, _HUGE_PAGE = 64, 2**21
 
 
 def row_words(size: int) -> int:
@@ -37,14 +38,26 @@ def column_words(count: int) -> int:
     return BLOCK_WORDS * math.ceil(count / (64 * BLOCK_WORDS))
 
 
-def aligned(
-    shape: tuple[int, ...], dtype: DTypeLike = np.uint64, allocate: Callable[..., Any] = np.zeros
-) -> np.ndarray:
-    """An array that starts on a cache line."""
+def aligned(shape: tuple[int, ...], dtype: DTypeLike = np.uint64) -> np.ndarray:
+    """A zeroed array that starts on a cache line."""
     length = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = allocate(length + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
-    return memory[start : start + length].view(dtype).reshape(shape)
+    return _carve(np.zeros(length + _CACHE_LINE, np.uint8), _CACHE_LINE, length).view(dtype).reshape(shape)
+
+
+def on_huge_pages(shape: tuple[int, ...], dtype: DTypeLike = np.uint64) -> np.ndarray:
+    """A zeroed array for many random reads, which small pages would slow. Untouched parts take no memory."""
+    length = math.prod(shape) * np.dtype(dtype).itemsize
+    if length < _HUGE_PAGE // 16:
+        return aligned(shape, dtype)
+    memory = mmap.mmap(-1, length + 2 * _HUGE_PAGE, flags=mmap.MAP_PRIVATE)
+    with contextlib.suppress(AttributeError, OSError):  # only some systems have them
+        memory.madvise(mmap.MADV_HUGEPAGE)
+    return _carve(np.frombuffer(memory, np.uint8), _HUGE_PAGE, length).view(dtype).reshape(shape)
+
+
+def _carve(memory: np.ndarray, boundary: int, length: int) -> np.ndarray:
+    start = -memory.ctypes.data % boundary
+    return memory[start : start + length]
 
 
 def pack(bits: ArrayLike) -> Rows:

@@ -10,14 +10,14 @@ import numpy as np
 
 from hboa.kernels.counting import Counter, Counts, count_ones
 from hboa.kernels.jit import inline, subroutine
-from hboa.kernels.layout import BLOCK_WORDS, IntegerMatrix, Integers, WordMatrix, Words
+from hboa.kernels.layout import IntegerMatrix, Integers, WordMatrix, Words
 from hboa.kernels.sampling import ABSORBED, LEAF, MERGE, PARENT, VARIABLE
 from hboa.kernels.scores import Score, leaf_score
 from hboa.kernels.vectors import load, store
 
 NONE = -1
 # The columns of a leaf's record. The first two count its solutions by the value of its variable.
-ZEROS, ONES, NUMBER, NEXT, GAIN, CHOICE = range(6)
+ZEROS, ONES, NUMBER, NEXT, PREVIOUS, CHOICE, STAMP = range(7)
 RECORD_WIDTH = 8
 # The entries of `usage`.
 UNUSED, FIRST_FREE, STEPS, FULL = range(4)
@@ -31,19 +31,20 @@ class Leaves(NamedTuple):
     step_count: Integers  # by variable
     steps: IntegerMatrix  # of all variables, in the order taken
     usage: Integers
+    queue: IntegerMatrix  # of changes, for trees and graphs
+    unrated: Integers  # leaves whose best split is not known
 
 
 @inline
 def _new_leaf(leaves: Leaves, variable: int, number: int) -> int:
-    leaf = leaves.usage[FIRST_FREE]
+    records, leaf, older = leaves.records, leaves.usage[FIRST_FREE], leaves.first[variable]
     if leaf == NONE:
         leaf = leaves.usage[UNUSED]
         leaves.usage[UNUSED] += 1
     else:
-        leaves.usage[FIRST_FREE] = leaves.records[leaf, NEXT]
-    leaves.records[leaf, NUMBER] = number
-    leaves.records[leaf, NEXT] = leaves.first[variable]
-    leaves.first[variable] = leaf
+        leaves.usage[FIRST_FREE] = records[leaf, NEXT]
+    records[leaf, NUMBER], records[leaf, NEXT], records[leaf, PREVIOUS] = number, older, NONE
+    records[older, PREVIOUS] = leaves.first[variable] = leaf  # the last record is a spare that NONE reaches
     return leaf
 
 
@@ -51,21 +52,17 @@ def _new_leaf(leaves: Leaves, variable: int, number: int) -> int:
 def release(leaves: Leaves, variable: int, leaf: int) -> None:
     """Forget a leaf's counts, and reuse their room."""
     records = leaves.records
-    if leaves.first[variable] == leaf:
-        leaves.first[variable] = records[leaf, NEXT]
-    else:
-        before = leaves.first[variable]
-        while records[before, NEXT] != leaf:
-            before = records[before, NEXT]
-        records[before, NEXT] = records[leaf, NEXT]
-    records[leaf, NEXT] = leaves.usage[FIRST_FREE]
+    newer, older = records[leaf, PREVIOUS], records[leaf, NEXT]
+    records[newer, NEXT], records[older, PREVIOUS] = older, newer
+    leaves.first[variable] = older if newer == NONE else leaves.first[variable]
+    records[leaf, NEXT], records[leaf, STAMP] = leaves.usage[FIRST_FREE], NONE
     leaves.usage[FIRST_FREE] = leaf
 
 
 @inline
 def has_room(leaves: Leaves, splits: int) -> bool:
     usage = leaves.usage
-    usage[FULL] |= usage[UNUSED] + splits > len(leaves.records) or usage[STEPS] + splits > len(leaves.steps)
+    usage[FULL] |= usage[UNUSED] + splits >= len(leaves.records) or usage[STEPS] + splits > len(leaves.steps)
     return not usage[FULL]
 
 
@@ -82,43 +79,36 @@ def _record_step(leaves: Leaves, variable: int, leaf: int, parent: int, absorbed
 
 
 @inline
-def _share_counts(counts: Counts, whole: int, counted: int, rest: int, part: Counts) -> None:
-    """Give line `counted` the counts in `part`, and line `rest` what is left of line `whole`."""
+def _share_counts(counts: Counts, whole: int, counted: int, rest: int, counter: Counter) -> None:
+    """Give line `counted` what the counter found, and line `rest` what is left of line `whole`."""
     width = counts.shape[1]
-    for at in range(0, width, 64):
-        known = load(part, at, 64)
-        remainder = load(counts, whole * width + at, 64) - known
+    for at in range(0, width, 16):
+        known = load(counter.ones, at, 16)
+        remainder = load(counts, whole * width + at, 16) - known
         store(counts, counted * width + at, known)
         store(counts, rest * width + at, remainder)
 
 
 @subroutine
-def plant(
-    leaves: Leaves, counter: Counter, variable: int, present: Words, totals: Counts, selected: int
-) -> int:
+def plant(leaves: Leaves, counter: Counter, variable: int, present: Words, totals: Counts, selected: int) -> None:
     """A variable's first leaf. `totals` has every variable's ones among all the selected solutions."""
     leaf = _new_leaf(leaves, variable, 0)
     leaves.step_count[variable] = 0
     ones = np.int64(totals[0, variable])
     leaves.records[leaf, ZEROS], leaves.records[leaf, ONES] = selected - ones, ones
     rarer = np.int64(2 * ones < selected)
-    words, width = len(present), totals.shape[1]
-    for word in range(0, words, BLOCK_WORDS):
-        mask = load(present, word, BLOCK_WORDS)
+    words, width = len(present), leaves.counts.shape[1]
+    for word in range(0, words, 8):
+        mask = load(present, word, 8)
         store(leaves.masks, leaf * words + word, mask)
-        store(
-            counter.mask,
-            word,
-            mask & (load(counter.columns, variable * words + word, BLOCK_WORDS) ^ (rarer - 1)),
-        )
-    count_ones(counter, leaves.records[leaf, rarer])
-    for at in range(0, width, 64):
-        store(leaves.counts, 2 * leaf * width + at, load(totals, at, 64))
-    _share_counts(leaves.counts, 2 * leaf, 2 * leaf + rarer, 2 * leaf + 1 - rarer, counter.ones)
-    return leaf
+        store(counter.masks, word, mask & (load(counter.columns, variable * words + word, 8) ^ (rarer - 1)))
+    count_ones(counter, np.int64(0), leaves.records[leaf, rarer])
+    for at in range(0, width, 16):
+        store(leaves.counts, 2 * leaf * width + at, load(totals, at, 16))
+    _share_counts(leaves.counts, 2 * leaf, 2 * leaf + rarer, 2 * leaf + 1 - rarer, counter)
 
 
-@subroutine
+@inline
 def split(leaves: Leaves, counter: Counter, variable: int, leaf: int, parent: int) -> int:
     """Move a leaf's solutions that have a 1 in `parent` to a new leaf, and return it.
 
@@ -126,25 +116,25 @@ def split(leaves: Leaves, counter: Counter, variable: int, leaf: int, parent: in
     """
     new = _new_leaf(leaves, variable, _record_step(leaves, variable, leaf, parent, NONE))
     records, masks, columns = leaves.records, leaves.masks, counter.columns
-    words = masks.shape[1]
     for value in range(2):
-        moved = np.int64(leaves.counts[2 * leaf + value, parent])
-        records[new, value] = moved
-        records[leaf, value] -= moved
-        side = np.int64(moved < records[leaf, value])
-        counted, rest = (new, leaf) if side else (leaf, new)
-        if records[counted, value]:
-            for word in range(0, words, BLOCK_WORDS):
-                own = load(columns, variable * words + word, BLOCK_WORDS) ^ (value - 1)
-                other = load(columns, parent * words + word, BLOCK_WORDS) ^ (side - 1)
-                store(counter.mask, word, load(masks, leaf * words + word, BLOCK_WORDS) & own & other)
-        count_ones(counter, records[counted, value])
-        _share_counts(leaves.counts, 2 * leaf + value, 2 * counted + value, 2 * rest + value, counter.ones)
-    for word in range(0, words, BLOCK_WORDS):
-        mask = load(masks, leaf * words + word, BLOCK_WORDS)
-        ones = load(columns, parent * words + word, BLOCK_WORDS)
-        store(masks, leaf * words + word, mask & ~ones)
-        store(masks, new * words + word, mask & ones)
+        records[new, value] = leaves.counts[2 * leaf + value, parent]
+        records[leaf, value] -= records[new, value]
+    # All ones where the side to count is the one that stays.
+    zeros_stay = -np.int64(records[leaf, ZEROS] <= records[new, ZEROS])
+    ones_stay = -np.int64(records[leaf, ONES] <= records[new, ONES])
+    words = masks.shape[1]
+    for word in range(0, counter.words, 8):
+        mask, own = load(masks, leaf * words + word, 8), load(columns, variable * words + word, 8)
+        moves = load(columns, parent * words + word, 8)
+        store(masks, leaf * words + word, mask & ~moves)
+        store(masks, new * words + word, mask & moves)
+        store(counter.masks, word, mask & ~own & (moves ^ zeros_stay))
+        store(counter.masks, words + word, mask & own & (moves ^ ones_stay))
+    for value in range(2):
+        swap = (leaf ^ new) & (ones_stay if value else zeros_stay)
+        counted, rest = new ^ swap, leaf ^ swap
+        count_ones(counter, value, records[counted, value])
+        _share_counts(leaves.counts, 2 * leaf + value, 2 * counted + value, 2 * rest + value, counter)
     return new
 
 
@@ -161,16 +151,12 @@ def merge(leaves: Leaves, variable: int, leaf: int, absorbed: int) -> None:
 
 
 @inline
-def score_if_split(leaves: Leaves, score: Score, leaf: int, parent: int, zeros: int, ones: int) -> int:
-    """The two children's scores, for a leaf with these totals."""
+def score_if_split(leaves: Leaves, score: Score, leaf: int, parent: int) -> int:
+    """The sum of the two children's scores."""
     line, at = np.uint64(2 * leaf), np.uint64(parent)
-    moved_zeros, moved_ones = (
-        np.int64(leaves.counts[line, at]),
-        np.int64(leaves.counts[line + np.uint64(1), at]),
-    )
-    return leaf_score(score, moved_zeros, moved_ones) + leaf_score(
-        score, zeros - moved_zeros, ones - moved_ones
-    )
+    zeros, ones = np.int64(leaves.counts[line, at]), np.int64(leaves.counts[line + np.uint64(1), at])
+    all_zeros, all_ones = leaves.records[np.uint64(leaf), ZEROS], leaves.records[np.uint64(leaf), ONES]
+    return leaf_score(score, zeros, ones) + leaf_score(score, all_zeros - zeros, all_ones - ones)
 
 
 @inline

@@ -13,6 +13,7 @@ from hboa.kernels.vectors import lane_numbers, splat, store
 
 SELECTION, SAMPLING, REPLACEMENT = range(3)
 GAMMA = np.uint64(0x9E3779B97F4A7C15)
+EIGHT_DRAWS = np.uint64(8 * int(GAMMA) % 2**64)
 LOW_HALF = np.uint64(0xFFFFFFFF)
 
 
@@ -41,11 +42,22 @@ def stream_for(seed: np.uint64, generation: int, purpose: int) -> np.uint64:
 
 
 @inline
+def states_from(stream: np.uint64, first_word: int) -> Any:
+    """The states of eight draws in a row. Adding EIGHT_DRAWS gives the next eight."""
+    return lane_numbers(8) * GAMMA + state_at(stream, first_word)
+
+
+@inline
+def sixteen_indices(states: Any, bound: int) -> Any:
+    """32-bit indices below `bound`, two from each word, low half first."""
+    words, scale = mix(states), splat(bound, 8) & LOW_HALF
+    return (((words & LOW_HALF) * scale) >> 32) | (((words >> 32) * scale) & ~LOW_HALF)
+
+
+@inline
 def draw_indices(stream: np.uint64, first_word: int, count: int, bound: int, out: Indices) -> None:
-    """Indices below `bound`, two from each word, low half first. Writes in groups of 16."""
-    states = lane_numbers(8) * GAMMA + splat(state_at(stream, first_word), 8)
-    scale = splat(bound, 8) & LOW_HALF
+    """Writes in groups of 16."""
+    states = states_from(stream, first_word)
     for start in range(0, count, 16):
-        words = mix(states)
-        store(out, start, (((words & LOW_HALF) * scale) >> 32) | (((words >> 32) * scale) & ~LOW_HALF))
-        states += GAMMA * np.uint64(8)
+        store(out, start, sixteen_indices(states, bound))
+        states += EIGHT_DRAWS

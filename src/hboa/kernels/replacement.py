@@ -1,91 +1,73 @@
-"""Restricted tournament replacement (2005, section 2.1), exactly as if done one offspring at a time."""
+"""Replacement. Restricted tournaments (2005, section 2.1) are exactly as if held one offspring at a time."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from hboa.kernels.crew import MESSAGE, meet, share
+from hboa.kernels.distances import hamming_distances, repeated
 from hboa.kernels.jit import inline, kernel
 from hboa.kernels.layout import Indices, IntegerMatrix, Keys, Rows, Seed
 from hboa.kernels.ordering import is_better
-from hboa.kernels.random import REPLACEMENT, draw_indices, stream_for
-from hboa.kernels.rows import copy_row, load_rows
-from hboa.kernels.vectors import (
-    add_neighbours,
-    join,
-    lane_numbers,
-    least_lane,
-    load,
-    minimum,
-    popcount,
-    splat,
-    store,
-)
+from hboa.kernels.random import EIGHT_DRAWS, REPLACEMENT, sixteen_indices, states_from, stream_for
+from hboa.kernels.rows import copy_row
+from hboa.kernels.vectors import least_lane, load, minimum, store
 
-# A member's standing is its distance, then its place in the window, then its index. The least one wins.
-_PLACE, _DISTANCE = 24, 41
-_NOBODY = 2**62
+NOWHERE = 2**32 - 1
+
+
+class Windows(NamedTuple):
+    size: int
+    places: Indices  # 0, 1, ... up to the size, then NOWHERE
+    members: Indices  # room for two windows: the next one is drawn while this one is searched
 
 
 @inline
-def _repeated(offspring: Rows, child: int, width: int) -> Any:
-    """A narrow row, repeated to fill eight words."""
-    if width == 1:
-        return splat(offspring[child, 0], 8)
-    half = (
-        load(offspring, 4 * child, 4)
-        if width == 4
-        else join(load(offspring, 2 * child, 2), load(offspring, 2 * child, 2))
-    )
-    return join(half, half)
+def _admit(rows: Rows, keys: Keys, place: int, offspring: Rows, offspring_keys: Keys, child: int) -> None:
+    copy_row(offspring, child, rows, place)
+    store(keys, place * keys.shape[1], load(offspring_keys, child * keys.shape[1], 1))
+    for word in range(1, keys.shape[1]):
+        keys[place, word] = offspring_keys[child, word]
 
 
 @inline
-def _differences(rows: Rows, window: Indices, at: int, width: int, offspring: Rows, child: int) -> Any:
-    """Differing bits, word by word, between a child and the rows that fill one vector."""
-    if width < 8:
-        return popcount(load_rows(rows, window, at, width, 0) ^ _repeated(offspring, child, width))
-    total = splat(0, 8)
-    for offset in range(0, rows.shape[1], 8):
-        own = load(offspring, child * rows.shape[1] + offset, 8)
-        total += popcount(load_rows(rows, window, at, 8, offset) ^ own)
-    return total
-
-
-@inline
-def _two_vectors(rows: Rows, window: Indices, at: int, width: int, offspring: Rows, child: int) -> Any:
-    low = _differences(rows, window, at, width, offspring, child)
-    return add_neighbours(low, _differences(rows, window, at + 8 // width, width, offspring, child))
-
-
-@inline
-def _four_vectors(rows: Rows, window: Indices, at: int, width: int, offspring: Rows, child: int) -> Any:
-    low = _two_vectors(rows, window, at, width, offspring, child)
-    return add_neighbours(low, _two_vectors(rows, window, at + 16 // width, width, offspring, child))
-
-
-@inline
-def _hamming_distances(rows: Rows, window: Indices, at: int, width: int, offspring: Rows, child: int) -> Any:
-    """From a child to the eight members at `window[at:]`."""
-    if width == 1:
-        return _differences(rows, window, at, width, offspring, child)
-    if width == 2:
-        return _two_vectors(rows, window, at, width, offspring, child)
-    low = _four_vectors(rows, window, at, width, offspring, child)
-    if width == 4:
-        return low
-    return add_neighbours(low, _four_vectors(rows, window, at + 4, width, offspring, child))
-
-
-@inline
-def _nearest(rows: Rows, window: Indices, count: int, width: int, offspring: Rows, child: int) -> int:
-    """The least distance, shifted left, plus the first place in the window that has it."""
-    best, places = splat(_NOBODY, 8), lane_numbers(8) << _PLACE
-    for at in range(0, count, 8):
-        distances = _hamming_distances(rows, window, at, width, offspring, child)
-        best = minimum(best, (distances << _DISTANCE) | places)
-        places += 8 << _PLACE
-    return least_lane(best)
+def _tournaments(
+    rows: Rows,
+    keys: Keys,
+    offspring: Rows,
+    offspring_keys: Keys,
+    windows: Windows,
+    stream: np.uint64,
+    board: IntegerMatrix,
+    thread: int,
+    width: int,
+) -> None:
+    spare, members = len(rows) - 1, windows.members
+    start, stop = share(windows.size, 16, board, thread)
+    current, upcoming = 0, len(members) // 2
+    for child in range(-1, len(offspring)):  # the first turn only draws a window
+        states = states_from(stream, (child + 1) * ((windows.size + 1) >> 1) + (start >> 1))
+        own = repeated(offspring, max(child, 0), width)
+        best = load(windows.places, 0, 16) | NOWHERE
+        for at in range(start, stop, 16):
+            distances = hamming_distances(rows, members, current + at, width, own, offspring, max(child, 0))
+            best = minimum(best, distances | load(windows.places, at, 16))
+            store(members, upcoming + at, sixteen_indices(states, spare) * width)
+            states += EIGHT_DRAWS
+        # The least distance wins, and then the first place in the window.
+        winner = least_lane(best)
+        winner = (winner << 32) + members[np.uint64(current + min(winner & 0xFFFF, windows.size))] // width
+        current, upcoming = upcoming, current
+        if len(board) > 1:
+            board[thread, MESSAGE] = winner
+            meet(board, thread)
+            for other in range(len(board)):
+                winner = np.int64(min(np.uint64(winner), np.uint64(board[other, MESSAGE])))
+        if thread == 0 and child >= 0:
+            nearest = winner & 0xFFFFFFFF
+            wins = is_better(offspring_keys, child, keys, nearest)
+            _admit(rows, keys, spare + ((nearest - spare) & -np.int64(wins)), offspring, offspring_keys, child)
+        meet(board, thread)
 
 
 @kernel
@@ -94,52 +76,25 @@ def restricted_tournaments(
     keys: Keys,
     offspring: Rows,
     offspring_keys: Keys,
-    window_size: int,
     seed: Seed,
     generation: int,
-    window: Indices,
+    windows: Windows,
     board: IntegerMatrix,
     thread: int,
 ) -> None:
     """Each thread searches its part of every window. `rows` and `keys` end in a spare that takes the losers."""
-    population, words = len(rows) - 1, rows.shape[1]
     stream = stream_for(seed, generation, REPLACEMENT)
-    start, stop = share(window_size, 16, board, thread)
-    count = stop - start
-    for child in range(len(offspring)):
-        draw_indices(stream, child * ((window_size + 1) // 2) + start // 2, count, population, window)
-        for place in range(count, (count + 7) & -8):
-            window[place] = window[0]
-        # A constant width lets the compiler make a loop for each.
-        if words == 1:
-            standing = _nearest(rows, window, count, 1, offspring, child)
-        elif words == 2:
-            standing = _nearest(rows, window, count, 2, offspring, child)
-        elif words == 4:
-            standing = _nearest(rows, window, count, 4, offspring, child)
-        else:
-            standing = _nearest(rows, window, count, 8, offspring, child)
-        standing += (start << _PLACE) + window[(standing >> _PLACE) & 0xFFFF]
-        if len(board) > 1:
-            board[thread, MESSAGE] = standing
-            meet(board, thread)
-            for other in range(len(board)):
-                standing = min(standing, board[other, MESSAGE])
-        if thread == 0:
-            nearest = standing & ((1 << _PLACE) - 1)
-            wins = is_better(offspring_keys, child, keys, nearest)
-            place = population + ((nearest - population) & -np.int64(wins))
-            copy_row(offspring, child, rows, place)
-            for word in range(keys.shape[1]):
-                store(
-                    keys, place * keys.shape[1] + word, load(offspring_keys, child * keys.shape[1] + word, 1)
-                )
-        meet(board, thread)
+    if rows.shape[1] == 1:
+        _tournaments(rows, keys, offspring, offspring_keys, windows, stream, board, thread, 1)
+    elif rows.shape[1] == 2:
+        _tournaments(rows, keys, offspring, offspring_keys, windows, stream, board, thread, 2)
+    elif rows.shape[1] == 4:
+        _tournaments(rows, keys, offspring, offspring_keys, windows, stream, board, thread, 4)
+    else:
+        _tournaments(rows, keys, offspring, offspring_keys, windows, stream, board, thread, 8)
 
 
 @kernel
 def replace_members(rows: Rows, keys: Keys, offspring: Rows, offspring_keys: Keys, members: Indices) -> None:
     for child in range(len(offspring)):
-        copy_row(offspring, child, rows, np.int64(members[child]))
-        for word in range(keys.shape[1]):
-            keys[members[child], word] = offspring_keys[child, word]
+        _admit(rows, keys, np.int64(members[child]), offspring, offspring_keys, child)

@@ -10,29 +10,34 @@ from hboa.kernels.vectors import join, load, store
 
 
 @inline
-def load_rows(rows: Rows, members: Indices, at: int, width: int, offset: int) -> Any:
-    """Eight words: 8 / `width` whole rows from `members[at:]`, or part of one row if `width` is 8."""
-    at = np.uint64(at)
+def load_rows(rows: Rows, starts: Indices, at: int, step: int, width: int, offset: int) -> Any:
+    """Eight words: 8 / `width` whole rows, or part of one row if `width` is 8.
+
+    `starts[at::step]` are the rows' numbers times `width`, which spares a multiplication for each.
+    """
     if width == 8:
-        return load(rows, members[at] * rows.shape[1] + offset, 8)
+        return load(rows, _start(starts, at) * (rows.shape[1] >> 3) + offset, 8)
     if width == 4:
-        return join(load(rows, 4 * members[at], 4), load(rows, 4 * members[at + np.uint64(1)], 4))
+        return join(load(rows, _start(starts, at), 4), load(rows, _start(starts, at + step), 4))
     if width == 2:
-        return join(_two_rows_of_2(rows, members, at), _two_rows_of_2(rows, members, at + np.uint64(2)))
-    return join(_four_rows_of_1(rows, members, at), _four_rows_of_1(rows, members, at + np.uint64(4)))
+        return join(_two_rows_of_2(rows, starts, at, step), _two_rows_of_2(rows, starts, at + 2 * step, step))
+    return join(_four_rows_of_1(rows, starts, at), _four_rows_of_1(rows, starts, at + 4))
 
 
 @inline
-def _two_rows_of_2(rows: Rows, members: Indices, at: np.uint64) -> Any:
-    return join(load(rows, 2 * members[at], 2), load(rows, 2 * members[at + np.uint64(1)], 2))
+def _start(starts: Indices, at: int) -> int:
+    return np.int64(starts[np.uint64(at)])
 
 
 @inline
-def _four_rows_of_1(rows: Rows, members: Indices, at: np.uint64) -> Any:
-    low = join(load(rows, members[at], 1), load(rows, members[at + np.uint64(1)], 1))
-    return join(
-        low, join(load(rows, members[at + np.uint64(2)], 1), load(rows, members[at + np.uint64(3)], 1))
-    )
+def _two_rows_of_2(rows: Rows, starts: Indices, at: int, step: int) -> Any:
+    return join(load(rows, _start(starts, at), 2), load(rows, _start(starts, at + step), 2))
+
+
+@inline
+def _four_rows_of_1(rows: Rows, starts: Indices, at: int) -> Any:
+    low = join(load(rows, _start(starts, at), 1), load(rows, _start(starts, at + 1), 1))
+    return join(low, join(load(rows, _start(starts, at + 2), 1), load(rows, _start(starts, at + 3), 1)))
 
 
 @inline

@@ -1,4 +1,4 @@
-"""A network's parameters, and new solutions from it, for a block of 1024 solutions at a time.
+"""A network's parameters, and new solutions from it, for one block of solutions at a time.
 
 Trees, graphs and tables all come as steps. Every solution starts in a variable's leaf 0. Step i either
 moves the solutions of a leaf that have a 1 in some parent to the new leaf i + 1, or merges two leaves.
@@ -11,12 +11,14 @@ import numpy as np
 from hboa.kernels.jit import inline, kernel
 from hboa.kernels.layout import BLOCK_WORDS, Columns, IntegerMatrix, Integers, Seed, WordMatrix, Words
 from hboa.kernels.random import GAMMA, SAMPLING, draw, mix, state_at, stream_for
-from hboa.kernels.vectors import lane_numbers, load, popcount, splat, store, sum_of_lanes, union_of_lanes
+from hboa.kernels.vectors import fold, lane_numbers, load, popcount, splat, store, sum_of_lanes, union_of_lanes
 
 VARIABLE, LEAF, PARENT, ABSORBED = range(4)  # the columns of a step
 MERGE = -1  # in place of a parent
 RESOLUTION = 32
 CERTAIN = 1 << RESOLUTION
+# Each number below 16 as its four binary digits, the top one first, and each digit as a whole word.
+_DIGITS = -(np.arange(16)[:, None] >> np.arange(3, -1, -1) & 1)
 
 
 class Network(NamedTuple):
@@ -27,112 +29,105 @@ class Network(NamedTuple):
 
 
 @inline
-def _route(
-    network: Network, variable: int, columns: Columns, word: int, everyone: Any, masks: WordMatrix
-) -> int:
-    """Mark each leaf's solutions in one block, and return the number of leaves."""
-    first, steps = network.first_step[variable], network.steps
-    count = network.first_step[variable + 1] - first
-    store(masks, 0, everyone)
-    for i in range(count):
-        step = np.uint64(first + i)
-        leaf, parent = steps[step, LEAF] * BLOCK_WORDS, steps[step, PARENT]
-        mask = load(masks, leaf, BLOCK_WORDS)
-        if parent == MERGE:
-            absorbed = steps[step, ABSORBED] * BLOCK_WORDS
-            store(masks, leaf, mask | load(masks, absorbed, BLOCK_WORDS))
-            store(masks, absorbed, splat(0, BLOCK_WORDS))
-            store(masks, (i + 1) * BLOCK_WORDS, splat(0, BLOCK_WORDS))
-        else:
-            ones = load(columns, parent * columns.shape[1] + word, BLOCK_WORDS)
-            store(masks, leaf, mask & ~ones)
-            store(masks, (i + 1) * BLOCK_WORDS, mask & ones)
-    return count + 1
+def _take_step(steps: IntegerMatrix, step: int, new: int, columns: Columns, word: int, masks: WordMatrix) -> Any:
+    """Update the leaves' masks for one block, and return the new leaf's."""
+    leaf, parent = steps[np.uint64(step), LEAF] * BLOCK_WORDS, steps[np.uint64(step), PARENT]
+    mask = load(masks, leaf, BLOCK_WORDS)
+    if parent == MERGE:
+        moved, absorbed = splat(0, BLOCK_WORDS), steps[step, ABSORBED] * BLOCK_WORDS
+        mask |= load(masks, absorbed, BLOCK_WORDS)
+        store(masks, absorbed, moved)
+    else:
+        moved = mask & load(columns, parent * columns.shape[1] + word, BLOCK_WORDS)
+    store(masks, leaf, mask ^ moved)
+    store(masks, new * BLOCK_WORDS, moved)
+    return moved
+
+
+@inline
+def _tally(sums: WordMatrix, leaf: int, mask: Any, own: Any) -> None:
+    """Count a block's solutions in the low half of a word, and their ones in the high half."""
+    store(sums, 8 * leaf, load(sums, 8 * leaf, 8) + fold(popcount(mask)) + (fold(popcount(mask & own)) << 32))
 
 
 @kernel
-def learn_parameters(
-    network: Network, columns: Columns, present: Words, masks: WordMatrix, sums: WordMatrix
-) -> None:
+def learn_parameters(network: Network, columns: Columns, present: Words, masks: WordMatrix, sums: WordMatrix) -> None:
     """Set each leaf's chance to its raw frequency among the `present` solutions, or to 1/2 if it has none."""
     size, words = columns.shape
+    steps = network.steps
     for variable in range(size):
-        first_leaf = network.first_step[variable] + variable
-        leaves = network.first_step[variable + 1] + variable + 1 - first_leaf
-        for leaf in range(leaves):
-            store(sums, leaf * BLOCK_WORDS, splat(0, BLOCK_WORDS))
+        first, stop = network.first_step[variable], network.first_step[variable + 1]
+        for leaf in range(stop - first + 1):
+            store(sums, 8 * leaf, splat(0, 8))
         for word in range(0, words, BLOCK_WORDS):
-            _route(network, variable, columns, word, load(present, word, BLOCK_WORDS), masks)
-            own = load(columns, variable * words + word, BLOCK_WORDS)
-            for leaf in range(leaves):
-                mask = load(masks, leaf * BLOCK_WORDS, BLOCK_WORDS)
-                both = popcount(mask) + (popcount(mask & own) << 32)
-                store(sums, leaf * BLOCK_WORDS, load(sums, leaf * BLOCK_WORDS, BLOCK_WORDS) + both)
-        for leaf in range(leaves):
-            total = sum_of_lanes(load(sums, leaf * BLOCK_WORDS, BLOCK_WORDS))
-            members, ones = total & 0xFFFFFFFF, total >> 32
-            network.chances[first_leaf + leaf] = ones * CERTAIN // members if members else CERTAIN // 2
+            own, everyone = load(columns, variable * words + word, BLOCK_WORDS), load(present, word, BLOCK_WORDS)
+            store(masks, 0, everyone)
+            _tally(sums, 0, everyone, own)
+            for step in range(first, stop):
+                new = step - first + 1
+                _tally(sums, new, _take_step(steps, step, new, columns, word, masks), own)
+        # Each leaf was counted as it began, so the steps that moved solutions since then are replayed.
+        tallies = network.chances[first + variable : stop + variable + 1]
+        tallies[0] = sum_of_lanes(load(sums, 0, 8))
+        for step in range(first, stop):
+            new, leaf = step - first + 1, np.uint64(steps[step, LEAF])
+            tallies[new] = sum_of_lanes(load(sums, 8 * new, 8))
+            tallies[leaf] -= tallies[new]
+            if steps[step, PARENT] == MERGE:
+                tallies[leaf] += tallies[steps[step, ABSORBED]]
+                tallies[steps[step, ABSORBED]] = 0
+        for leaf in range(len(tallies)):
+            members, ones = np.uint64(tallies[leaf] & 0xFFFFFFFF), np.uint64(tallies[leaf] >> 32)
+            tallies[leaf] = np.int64((ones << np.uint64(RESOLUTION)) // members) if members else CERTAIN // 2
 
 
 @inline
 def _compare_plane(stream: np.uint64, plane: int, word: int, chance_bits: Any, below: Any, tied: Any) -> Any:
     """Compare one more bit of each solution's uniform number with that of its leaf's chance."""
-    states = lane_numbers(BLOCK_WORDS) * GAMMA + state_at(stream, (plane << 32) + word)
-    random_bits = mix(states)
+    random_bits = mix(lane_numbers(BLOCK_WORDS) * GAMMA + state_at(stream, (plane << 32) + word))
     return below | (tied & chance_bits & ~random_bits), tied & ~(chance_bits ^ random_bits)
 
 
 @kernel
-def sample(
-    network: Network,
-    seed: Seed,
-    generation: int,
-    columns: Columns,
-    masks: WordMatrix,
-    digits: WordMatrix,
-    listed: Integers,
-) -> None:
+def sample(network: Network, seed: Seed, generation: int, columns: Columns, masks: WordMatrix, listed: IntegerMatrix) -> None:
     """A bit is 1 if its uniform number is below its leaf's chance.
 
-    The numbers are drawn one bit plane at a time from the top, so a dozen planes decide nearly every block.
+    The numbers are drawn one bit plane at a time from the top, so a dozen planes decide most blocks.
     """
     words = columns.shape[1]
     nobody = splat(0, BLOCK_WORDS)
+    streams = stream_for(seed, generation, SAMPLING)
     for variable in network.order:
-        stream = draw(stream_for(seed, generation, SAMPLING), variable)
-        first_leaf = network.first_step[variable] + variable
-        leaves = network.first_step[variable + 1] + variable + 1 - first_leaf
-        uncertain, first_certain = 0, leaves  # leaves that need random bits, and those that always give 1
-        for leaf in range(leaves):
-            chance = network.chances[first_leaf + leaf]
-            if chance == CERTAIN:
-                first_certain -= 1
-                listed[first_certain] = leaf * BLOCK_WORDS
-            elif chance:
-                listed[uncertain] = leaf * BLOCK_WORDS
-                top_first = (splat(chance, RESOLUTION) << (lane_numbers(RESOLUTION) + RESOLUTION)) >> 63
-                store(digits, uncertain * RESOLUTION, splat(0, RESOLUTION) - top_first)
-                uncertain += 1
+        stream = draw(streams, variable)
+        first, stop = network.first_step[variable], network.first_step[variable + 1]
+        uncertain = certain = 0  # leaves that need random bits, and those that always give 1
+        for leaf in range(stop - first + 1):
+            chance = network.chances[np.uint64(first + variable + leaf)]
+            listed[np.uint64(uncertain), 0] = listed[np.uint64(certain), 2] = leaf * BLOCK_WORDS
+            listed[np.uint64(uncertain), 1] = chance
+            uncertain += chance % CERTAIN != 0
+            certain += chance == CERTAIN
         for word in range(0, words, BLOCK_WORDS):
-            _route(network, variable, columns, word, ~nobody, masks)
-            below = tied = nobody
-            for i in range(first_certain, leaves):
-                below |= load(masks, listed[np.uint64(i)], BLOCK_WORDS)
-            for i in range(uncertain):
-                tied |= load(masks, listed[i], BLOCK_WORDS)
-            for plane in range(0, RESOLUTION, 4):
-                if not union_of_lanes(tied):
-                    break
-                first = second = third = fourth = nobody
-                at = np.uint64(plane)
+            store(masks, 0, ~nobody)
+            for step in range(first, stop):
+                _take_step(network.steps, step, step - first + 1, columns, word, masks)
+            below = nobody
+            for i in range(certain):
+                below |= load(masks, listed[i, 2], BLOCK_WORDS)
+            tied = ~below
+            for plane in range(0, RESOLUTION if uncertain else 0, 4):
+                top = second = third = fourth = nobody
                 for i in range(uncertain):
-                    mask = load(masks, listed[i], BLOCK_WORDS)
-                    first |= mask & digits[i, at]
-                    second |= mask & digits[i, at + np.uint64(1)]
-                    third |= mask & digits[i, at + np.uint64(2)]
-                    fourth |= mask & digits[i, at + np.uint64(3)]
-                below, tied = _compare_plane(stream, plane, word, first, below, tied)
+                    mask = load(masks, listed[i, 0], BLOCK_WORDS)
+                    digit = (listed[i, 1] >> (RESOLUTION - 4 - plane)) & 15
+                    top |= mask & _DIGITS[digit, 0]
+                    second |= mask & _DIGITS[digit, 1]
+                    third |= mask & _DIGITS[digit, 2]
+                    fourth |= mask & _DIGITS[digit, 3]
+                below, tied = _compare_plane(stream, plane, word, top, below, tied)
                 below, tied = _compare_plane(stream, plane + 1, word, second, below, tied)
                 below, tied = _compare_plane(stream, plane + 2, word, third, below, tied)
                 below, tied = _compare_plane(stream, plane + 3, word, fourth, below, tied)
+                if not union_of_lanes(tied):
+                    break
             store(columns, variable * words + word, below)

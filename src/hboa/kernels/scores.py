@@ -19,6 +19,7 @@ BIT = 1 << FRACTION_BITS
 class Score(NamedTuple):
     part: Integers
     whole: Integers
+    shift: float  # part[m] is about (m + shift) log2(m + shift), but for linear terms
     leaf_cost: int
     edge_cost: int  # for each edge by which a network differs from the prior network
 
@@ -26,7 +27,7 @@ class Score(NamedTuple):
 def new_score(metric: str, selected: int, penalty: float, prior_strength: float) -> Score:
     length = 1 << (selected + 1).bit_length()
     leaf_cost = int(penalty * int(_logarithms(length)[selected]))
-    return Score(*_tables(metric, length), leaf_cost, int(prior_strength * BIT))
+    return Score(*_tables(metric, length), 0.5 * (metric == "k2"), leaf_cost, int(prior_strength * BIT))
 
 
 @cache

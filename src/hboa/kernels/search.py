@@ -1,6 +1,6 @@
 """What the greedy searches for trees, graphs and tables share: their state, their start and their result."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from hboa.kernels.jit import inline, kernel, subroutine
 from hboa.kernels.layout import IntegerMatrix, Integers, Words
 from hboa.kernels.leaves import FIRST_FREE, NEXT, NONE, NUMBER, STEPS, Leaves, has_room, plant, split
 from hboa.kernels.sampling import VARIABLE, Network
-from hboa.kernels.vectors import least_lane, load, lowest_one, minimum, nonzero_lanes, splat
+from hboa.kernels.vectors import lowest_one
 
 
 class Search(NamedTuple):
@@ -18,23 +18,11 @@ class Search(NamedTuple):
     selected: int
     totals: Counts
     start: IntegerMatrix  # the (parent, child) edges to start from
-    gains: Integers  # by variable: the gain of its best change, or 0. Padded to whole vectors
+    gains: Integers  # by variable: the gain of its best change, or 0.
     changes: IntegerMatrix  # by variable: what that change is
     table_parents: IntegerMatrix  # by variable: bit i of a leaf's number is the value of parent i
     table: Integers  # one variable's leaves, by number
-
-
-@inline
-def most_promising(gains: Integers) -> int:
-    """The first variable with the greatest gain, or NONE if no gain is positive."""
-    least = ~splat(0, 8)
-    for at in range(0, len(gains), 8):
-        least = minimum(least, ~load(gains, at, 8))
-    greatest = ~least_lane(least)
-    at = 0
-    while nonzero_lanes(load(gains, at, 8) ^ greatest) == 0xFF:
-        at += 8
-    return at + lowest_one(~nonzero_lanes(load(gains, at, 8) ^ greatest)) if greatest else NONE
+    estimates: Annotated[np.ndarray, "f4[::1]"]  # by candidate parent. Padded to whole words of minus infinity
 
 
 @inline
@@ -65,8 +53,8 @@ def begin(search: Search, leaves: Leaves, counter: Counter, graph: Graph) -> Non
     graph.parent_count[:] = 0
     reconnect(graph)
     for word in range(len(search.present)):
-        counter.mask[word] = search.present[word]
-    count_ones(counter, search.selected)
+        counter.masks[0, word] = search.present[word]
+    count_ones(counter, np.int64(0), search.selected)
     for variable in range(search.totals.shape[1]):
         search.totals[0, variable] = counter.ones[0, variable]
     for variable in range(len(graph.parents)):

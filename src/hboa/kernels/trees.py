@@ -6,119 +6,106 @@ Ties go to the first variable, then to a split before a merge, then to the oldes
 import numpy as np
 
 from hboa.kernels.counting import Counter
-from hboa.kernels.graph import Graph, add_edge, allowed_parents, holds, is_allowed, prior_change
+from hboa.kernels.graph import Graph, add_edge, holds, is_allowed
 from hboa.kernels.jit import inline, kernel, subroutine
+from hboa.kernels.layout import IntegerMatrix
 from hboa.kernels.leaves import (
     CHOICE,
-    GAIN,
+    FULL,
     NEXT,
     NONE,
     NUMBER,
-    ONES,
-    ZEROS,
+    STAMP,
     Leaves,
     has_room,
     merge,
     merge_gain,
     release,
-    score_if_split,
     split,
 )
-from hboa.kernels.scores import Score, leaf_score
-from hboa.kernels.search import Search, most_promising
-from hboa.kernels.vectors import lowest_one
+from hboa.kernels.queue import pop, push
+from hboa.kernels.scores import Score
+from hboa.kernels.search import Search
+from hboa.kernels.splits import best_split
 
-_UNRATED = -1
+# A change's rank is its variable, then whether it is a merge, then its leaf's number.
+_VARIABLE_SHIFT, _IS_MERGE = 33, 1 << 32
 
 
 @subroutine
-def _rate(leaves: Leaves, graph: Graph, score: Score, variable: int, leaf: int) -> None:
-    """Find a leaf's best split. Its gain is 0 if none is worth making."""
-    zeros, ones = leaves.records[leaf, ZEROS], leaves.records[leaf, ONES]
-    unsplit = leaf_score(score, zeros, ones) + score.leaf_cost
-    best, choice = unsplit, NONE
-    perfect = leaf_score(score, zeros, 0) + leaf_score(score, 0, ones)
-    if perfect + score.edge_cost > unsplit:
-        for word in range(graph.parents.shape[1]):
-            left = allowed_parents(graph, variable, word)
-            while left:
-                parent = 64 * word + lowest_one(left)
-                left &= left - np.uint64(1)
-                children = score_if_split(leaves, score, leaf, parent, zeros, ones)
-                if score.edge_cost and not holds(graph.parents, variable, parent):
-                    children += score.edge_cost * prior_change(graph, parent, variable)
-                if children > best:
-                    best, choice = children, parent
-    leaves.records[leaf, GAIN], leaves.records[leaf, CHOICE] = best - unsplit, choice
-
-
-@inline
-def _choose_merge(search: Search, leaves: Leaves, score: Score, variable: int) -> None:
-    records, changes = leaves.records, search.changes
+def _offer_merge(leaves: Leaves, score: Score, queue: IntegerMatrix, partners: IntegerMatrix, variable: int) -> None:
+    """Queue a variable's best merge. The offer lapses with the variable's next step."""
+    records = leaves.records
+    best, kept = 0, NONE
     newer = leaves.first[variable]
     while newer != NONE:
         older = records[newer, NEXT]
         while older != NONE:
             gain = merge_gain(records, score, older, newer)
-            is_merge = changes[variable, 1] != NONE
-            ties = is_merge and gain == search.gains[variable]
-            if gain > search.gains[variable] or (
-                ties and records[older, NUMBER] <= records[changes[variable, 0], NUMBER]
-            ):
-                search.gains[variable], changes[variable, 0], changes[variable, 1] = gain, older, newer
+            if gain > best or (gain == best and best and records[older, NUMBER] <= records[kept, NUMBER]):
+                best, kept, partners[variable, 0] = gain, older, newer
             older = records[older, NEXT]
         newer = records[newer, NEXT]
-
-
-@subroutine
-def _choose(search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, merges: bool) -> None:
-    """Find a variable's best change: (a leaf to split, NONE) or two leaves to merge."""
-    records = leaves.records
-    best, choice = 0, NONE
-    leaf = leaves.first[variable]
-    while leaf != NONE:
-        older = records[leaf, NEXT]
-        if records[leaf, GAIN] == _UNRATED:
-            _rate(leaves, graph, score, variable, leaf)
-            if not (records[leaf, GAIN] or merges or score.edge_cost):  # nothing can raise its gain again
-                release(leaves, variable, leaf)
-        if records[leaf, GAIN] >= best:
-            best, choice = records[leaf, GAIN], leaf
-        leaf = older
-    search.gains[variable], search.changes[variable, 0], search.changes[variable, 1] = best, choice, NONE
-    if merges:
-        _choose_merge(search, leaves, score, variable)
+    if best:
+        push(queue, best, variable << _VARIABLE_SHIFT | _IS_MERGE, kept, leaves.step_count[variable])
 
 
 @inline
-def _forget_ratings(leaves: Leaves, variable: int) -> None:
-    leaf = leaves.first[variable]
+def _list_leaves(leaves: Leaves, variable: int) -> int:
+    count, leaf = 0, leaves.first[variable]
     while leaf != NONE:
-        leaves.records[leaf, GAIN] = _UNRATED
-        leaf = leaves.records[leaf, NEXT]
+        leaves.unrated[count] = leaf
+        count, leaf = count + 1, leaves.records[leaf, NEXT]
+    return count
+
+
+@inline
+def _apply_next(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score) -> tuple[int, int]:
+    """Take the queue's first change. Return its variable, and how many leaves it put in `leaves.unrated`.
+
+    New edges only ever forbid splits, so whether one is still allowed is checked when its turn comes.
+    """
+    rank, leaf, stamp = pop(leaves.queue)
+    variable, parent = rank >> _VARIABLE_SHIFT, leaves.records[np.uint64(leaf), CHOICE]
+    leaves.unrated[0] = leaf
+    if rank & _IS_MERGE:
+        if stamp != leaves.step_count[variable]:
+            return variable, 0
+        merge(leaves, variable, leaf, search.changes[variable, 0])
+        return variable, 1
+    if stamp != leaves.records[np.uint64(leaf), STAMP]:
+        return variable, 0
+    if not is_allowed(graph, parent, variable):
+        return variable, 1
+    leaves.unrated[1] = split(leaves, counter, variable, leaf, parent)
+    if not holds(graph.parents, variable, parent):
+        add_edge(graph, parent, variable)
+        if score.edge_cost:  # the other leaves now get this edge free
+            return variable, _list_leaves(leaves, variable)
+    return variable, 2
 
 
 @kernel
-def grow_trees(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, merges: bool
-) -> None:
-    """New edges only ever forbid splits, so a leaf's best split is checked when its turn comes."""
-    for variable in range(len(graph.parents)):
-        _forget_ratings(leaves, variable)
-        _choose(search, leaves, graph, score, variable, merges)
-    while has_room(leaves, np.int64(1)):
-        variable = most_promising(search.gains)
-        if variable == NONE:
-            break
-        leaf, absorbed = search.changes[variable, 0], search.changes[variable, 1]
-        parent = leaves.records[leaf, CHOICE]
-        leaves.records[leaf, GAIN] = _UNRATED
-        if absorbed != NONE:
-            merge(leaves, variable, leaf, absorbed)
-        elif is_allowed(graph, parent, variable):
-            leaves.records[split(leaves, counter, variable, leaf, parent), GAIN] = _UNRATED
-            if not holds(graph.parents, variable, parent):
-                add_edge(graph, parent, variable)
-                if score.edge_cost:  # the other leaves now get this edge free
-                    _forget_ratings(leaves, variable)
-        _choose(search, leaves, graph, score, variable, merges)
+def grow_trees(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, merges: bool) -> None:
+    queue, records = leaves.queue, leaves.records
+    queue[0, 0] = stamp = begun = 0
+    while has_room(leaves, np.int64(1)) and (begun < len(graph.parents) or queue[0, 0]):
+        if begun < len(graph.parents):
+            variable, unrated = begun, _list_leaves(leaves, begun)
+            begun += 1
+        else:
+            variable, unrated = _apply_next(search, leaves, counter, graph, score)
+        if queue[0, 0] + unrated + 2 >= len(queue):
+            leaves.usage[FULL] = 1
+            return
+        for i in range(unrated):
+            leaf = search.table[0] = leaves.unrated[i]
+            at, stamp = np.uint64(leaf), stamp + 1
+            gain, records[at, CHOICE] = best_split(search, leaves, graph, score, variable, 1)
+            records[at, STAMP] = stamp
+            if gain:
+                push(queue, gain, variable << _VARIABLE_SHIFT | records[at, NUMBER], leaf, stamp)
+            elif not (merges or score.edge_cost):  # nothing can raise its gain again
+                release(leaves, variable, leaf)
+        if merges and unrated:
+            _offer_merge(leaves, score, queue, search.changes, variable)

@@ -1,9 +1,10 @@
 """Named primitives over LLVM's vector types: the only module that holds LLVM IR.
 
 LLVM lowers each to what the CPU has, so one code path serves every CPU and gives the same bits.
-Vectors are unsigned. They take `& | ^ ~ + - * << >>`, with a vector or an integer on the right.
+Vectors hold unsigned integers or 32-bit floats. They take the usual operators, with a vector or a number on the right.
 """
 
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -16,13 +17,11 @@ _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
 
 class Vector(types.Type):
-    def __init__(self, bits: int, lanes: int) -> None:
-        self.bits, self.lanes = bits, lanes
-        super().__init__(name=f"Vector({bits}, {lanes})")
-
-    @property
-    def llvm(self) -> Any:
-        return ir.VectorType(ir.IntType(self.bits), self.lanes)
+    def __init__(self, bits: int, lanes: int, is_float: bool = False) -> None:
+        self.bits, self.lanes, self.is_float = bits, lanes, is_float
+        self.llvm = ir.VectorType(ir.FloatType() if is_float else ir.IntType(bits), lanes)
+        self.scalar = types.float32 if is_float else types.Integer.from_bitwidth(bits, signed=False)
+        super().__init__(name=f"Vector({self.scalar}, {lanes})")
 
 
 @register_model(Vector)
@@ -37,7 +36,7 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
 
 
 def _suffix(llvm: Any) -> str:
-    return f"v{llvm.count}{llvm.element}" if isinstance(llvm, ir.VectorType) else str(llvm)
+    return f"v{llvm.count}{llvm.element.intrinsic_name}" if isinstance(llvm, ir.VectorType) else str(llvm)
 
 
 def _shuffle(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
@@ -45,27 +44,35 @@ def _shuffle(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_I32, len(order)), order))
 
 
+def _flags_as_word(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), _I64)
+
+
+def _word_as_flags(builder: Any, word: Any, lanes: int) -> Any:
+    return builder.bitcast(builder.trunc(word, ir.IntType(lanes)), ir.VectorType(ir.IntType(1), lanes))
+
+
 def _as_vector(context: Any, builder: Any, value: Any, kind: Any, vector: Vector) -> Any:
     if isinstance(kind, Vector):
         return value
-    scalar = context.cast(builder, value, kind, types.Integer.from_bitwidth(vector.bits, signed=False))
+    scalar = context.cast(builder, value, kind, vector.scalar)
     one_lane = builder.insert_element(ir.Constant(vector.llvm, None), scalar, _I32(0))
     return _shuffle(builder, one_lane, one_lane, [0] * vector.lanes)
 
 
 def _define_operator(functions: tuple[Any, ...], instruction: str) -> None:
     def typer(left: Any, right: Any) -> Any:
-        fits = isinstance(left, Vector) and (right == left or isinstance(right, types.Integer))
+        fits = isinstance(left, Vector) and (right == left or isinstance(right, types.Number))
         return left if fits else None
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         right = _as_vector(context, builder, values[1], signature.args[1], signature.args[0])
-        return getattr(builder, instruction)(values[0], right)
+        return getattr(builder, "f" * signature.args[0].is_float + instruction)(values[0], right)
 
     for function in functions:
         type_callable(function)(lambda _: typer)
         lower_builtin(function, Vector, Vector)(lower)
-        lower_builtin(function, Vector, types.Integer)(lower)
+        lower_builtin(function, Vector, types.Number)(lower)
 
 
 _define_operator((operator.and_, operator.iand), "and_")
@@ -90,7 +97,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, llvm: Any)
     array = context.make_array(signature.args[0])(context, builder, values[0])
     offset = context.cast(builder, values[1], signature.args[1], types.intp)
     if context.enable_boundscheck:
-        span = llvm.count * llvm.element.width // signature.args[0].dtype.bitwidth
+        span = context.get_abi_sizeof(llvm) * 8 // signature.args[0].dtype.bitwidth
         for index in (offset, builder.add(offset, _I64(span - 1))):
             with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, array.nitems)):
                 context.call_conv.return_user_exc(builder, IndexError, ("a vector is out of bounds",))
@@ -102,7 +109,7 @@ def load(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
     """`lanes` (a constant) elements of the flat array."""
     if not isinstance(lanes, types.IntegerLiteral):
         return None
-    vector = Vector(array.dtype.bitwidth, lanes.literal_value)
+    vector = Vector(array.dtype.bitwidth, lanes.literal_value, isinstance(array.dtype, types.Float))
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(
@@ -110,6 +117,17 @@ def load(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
         )
 
     return vector(array, offset, lanes), code
+
+
+@_primitive
+def word_at(_: Any, array: Any, offset: Any) -> Any:
+    """One word of the flat array."""
+
+    def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        place = _address(context, builder, signature, values, ir.VectorType(_I64, 1))
+        return builder.load(builder.bitcast(place, _I64.as_pointer()), typ=_I64)
+
+    return types.uint64(array, offset), code
 
 
 @_primitive
@@ -150,14 +168,39 @@ def join(_: Any, low: Any, high: Any) -> Any:
 
 
 @_primitive
-def add_neighbours(_: Any, low: Any, high: Any) -> Any:
-    """The sums of lanes 0 and 1, 2 and 3, ... of two vectors laid end to end."""
+def squeeze(_: Any, low: Any, high: Any) -> Any:
+    """Cut the 32-bit lanes of two 512-bit vectors to 16 bits. Each quarter holds `low`'s, then `high`'s."""
+    halves = ir.VectorType(ir.IntType(16), 32)
+    order = [8 * quarter + 32 * side + 2 * i for quarter in range(4) for side in (0, 1) for i in range(4)]
 
     def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        even, odd = (_shuffle(builder, values[0], values[1], range(i, 2 * low.lanes, 2)) for i in (0, 1))
-        return builder.add(even, odd)
+        first, second = (builder.bitcast(value, halves) for value in values)
+        return builder.bitcast(_shuffle(builder, first, second, order), Vector(32, 16).llvm)
+
+    return Vector(32, 16)(low, high), code
+
+
+@_primitive
+def add_quarters(_: Any, low: Any, high: Any) -> Any:
+    """The sums of quarters 0 and 1, and of 2 and 3, of `low`, then those of `high`."""
+    even = [lane for lane in range(2 * low.lanes) if lane // (low.lanes // 4) % 2 == 0]
+
+    def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        odd = _shuffle(builder, values[0], values[1], [lane + low.lanes // 4 for lane in even])
+        return builder.add(_shuffle(builder, values[0], values[1], even), odd)
 
     return low(low, high), code
+
+
+@_primitive
+def fold(_: Any, vector: Any) -> Any:
+    """Eight lanes with the same sum."""
+
+    def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        parts = (_shuffle(builder, values[0], values[0], range(i, i + 8)) for i in range(0, vector.lanes, 8))
+        return functools.reduce(builder.add, parts)
+
+    return Vector(vector.bits, 8)(vector), code
 
 
 @_primitive
@@ -181,7 +224,7 @@ def minimum(_: Any, left: Any, right: Any) -> Any:
 def _reduction(operation: str) -> Callable[..., Any]:
     def define(_: Any, vector: Any) -> Any:
         name = f"llvm.vector.reduce.{operation}.{_suffix(vector.llvm)}"
-        return types.int64(vector), lambda _, builder, __, values: _call(builder, name, _I64, values[0])
+        return types.int64(vector), lambda _, b, __, v: b.zext(_call(b, name, vector.llvm.element, v[0]), _I64)
 
     return _primitive(define)
 
@@ -195,7 +238,7 @@ def nonzero_lanes(_: Any, vector: Any) -> Any:
 
     def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
         flags = builder.icmp_unsigned("!=", values[0], ir.Constant(vector.llvm, None))
-        return builder.zext(builder.bitcast(flags, ir.IntType(vector.lanes)), _I64)
+        return _flags_as_word(builder, flags)
 
     return types.int64(vector), code
 
@@ -205,8 +248,7 @@ def compress(_: Any, vector: Any, chosen: Any) -> Any:
     """The lanes whose bits are set in `chosen`, moved to the front. The rest are unspecified."""
 
     def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        bits = builder.trunc(values[1], ir.IntType(vector.lanes))
-        flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), vector.lanes))
+        flags = _word_as_flags(builder, values[1], vector.lanes)
         name = f"llvm.experimental.vector.compress.{_suffix(vector.llvm)}"
         return _call(builder, name, vector.llvm, values[0], flags, ir.Constant(vector.llvm, ir.Undefined))
 
@@ -217,8 +259,7 @@ def compress(_: Any, vector: Any, chosen: Any) -> Any:
 def spread_bits(_: Any, word: Any) -> Any:
     """A word's 64 bits, one to a byte lane."""
     vector = Vector(8, 64)
-    flags = ir.VectorType(ir.IntType(1), 64)
-    return vector(word), lambda _, builder, __, v: builder.zext(builder.bitcast(v[0], flags), vector.llvm)
+    return vector(word), lambda _, builder, __, v: builder.zext(_word_as_flags(builder, v[0], 64), vector.llvm)
 
 
 @_primitive
@@ -227,6 +268,68 @@ def as_32_bits(_: Any, vector: Any) -> Any:
     result = Vector(32, vector.lanes)
     convert = "zext" if vector.bits < 32 else "trunc"
     return result(vector), lambda _, builder, __, v: getattr(builder, convert)(v[0], result.llvm)
+
+
+@_primitive
+def to_floats(_: Any, vector: Any) -> Any:
+    """The values of 32-bit lanes, which must be below 2^31."""
+    result = Vector(32, vector.lanes, is_float=True)
+    return result(vector), lambda _, builder, __, values: builder.sitofp(values[0], result.llvm)
+
+
+@_primitive
+def reinterpret(_: Any, vector: Any) -> Any:
+    """The bits of floats as integers, or the other way round."""
+    result = Vector(32, vector.lanes, not vector.is_float)
+    return result(vector), lambda _, builder, __, values: builder.bitcast(values[0], result.llvm)
+
+
+@_primitive
+def multiply_add(_: Any, vector: Any, factor: Any, term: Any) -> Any:
+    """`vector * factor + term`. Its last digit depends on the CPU, so it must never decide a result."""
+
+    def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        operands = (_as_vector(context, builder, *pair, vector) for pair in zip(values, signature.args, strict=True))
+        return _call(builder, f"llvm.fmuladd.{_suffix(vector.llvm)}", vector.llvm, *operands)
+
+    return vector(vector, factor, term), code
+
+
+@_primitive
+def maximum(_: Any, left: Any, right: Any) -> Any:
+    """Of two vectors of floats, none of them NaN."""
+    return left(left, right), lambda _, builder, __, v: builder.select(builder.fcmp_ordered(">", *v), *v)
+
+
+@_primitive
+def greatest_float(_: Any, vector: Any) -> Any:
+    def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        greatest = _call(builder, f"llvm.vector.reduce.fmax.{_suffix(vector.llvm)}", ir.FloatType(), values[0])
+        greatest.fastmath.add("nnan")
+        return greatest
+
+    return types.float32(vector), code
+
+
+@_primitive
+def lanes_above(_: Any, vector: Any, limit: Any) -> Any:
+    """A word with one bit for each float that is above the limit."""
+
+    def code(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        limits = _as_vector(context, builder, values[1], limit, vector)
+        return _flags_as_word(builder, builder.fcmp_ordered(">", values[0], limits))
+
+    return types.int64(vector, limit), code
+
+
+@_primitive
+def keep_lanes(_: Any, vector: Any, chosen: Any, others: Any) -> Any:
+    """`vector` in the lanes whose bits are set in `chosen`, and `others` in the rest."""
+
+    def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        return builder.select(_word_as_flags(builder, values[1], vector.lanes), values[0], values[2])
+
+    return vector(vector, chosen, others), code
 
 
 @_primitive

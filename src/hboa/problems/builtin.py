@@ -15,7 +15,7 @@ from hboa.errors import InputError
 from hboa.kernels.layout import Keys, Rows, pack
 from hboa.problems.base import Key, Problem
 
-_CHUNK_BITS = 12
+_TABLE_BITS, _LOOKUPS = 12, 5  # the kernel takes a chunk of bits in this many lookups
 _NULL = 2  # hTrap's symbol for a group that is neither 000 nor 111
 
 
@@ -60,11 +60,11 @@ class Separable(BlockProblem):
         super().__init__(name, size, len(worth) - 1, shuffle)
         self.worth, self.unit = worth, unit
         self.optimum_key = (worth[-1] * size // self.block_size,)
-        self._width = _CHUNK_BITS // self.block_size * self.block_size
-        chunks = math.ceil(size / self._width)
+        self._width, self._base = _TABLE_BITS // self.block_size * self.block_size, 1
+        chunks = math.ceil(size / (_LOOKUPS * self._width))
         self._weights, self._key_words = np.ones(chunks, np.int64), np.zeros(chunks, np.int64)
         # The last chunk is padded with blocks of zeros, which must not count.
-        self._start = np.array([-worth[0] * (chunks * self._width - size) // self.block_size])
+        self._start = np.array([-worth[0] * (chunks * _LOOKUPS * self._width - size) // self.block_size])
 
     @cached_property
     def _table(self) -> np.ndarray:
@@ -75,7 +75,7 @@ class Separable(BlockProblem):
         from hboa.kernels.blocks import sum_chunks
 
         keys = self._start[None].repeat(len(rows), axis=0)
-        sum_chunks(rows, self._width, self._table, self._weights, self._key_words, keys)
+        sum_chunks(rows, self._width, self._table, self._base, self._weights, self._key_words, keys)
         return keys
 
     def value(self, key: Key) -> float:
@@ -91,13 +91,15 @@ class ExponentiallyScaled(Separable):
     def __init__(self, worth: tuple[int, ...], unit: int, name: str, size: int, shuffle: int | None) -> None:
         super().__init__(worth, unit, name, size, shuffle)
         self._base, self._width = max(worth) + 1, self.block_size
-        self._digits = max(digits for digits in range(63) if self._base**digits < 2**62)
-        words, places = np.divmod(np.arange(size // self.block_size), self._digits)
+        self._digits = max(digits for digits in range(0, 63, _LOOKUPS) if self._base**digits < 2**62)
+        blocks = size // self.block_size
+        words, places = np.divmod(np.arange(0, blocks, _LOOKUPS), self._digits)
         self._weights, self._key_words = self._base**places, words[-1] - words
-        self._start = np.zeros(words[-1] + 1, np.int64)
-        best = self._start.copy()
-        np.add.at(best, self._key_words, worth[-1] * self._weights)
-        self.optimum_key = tuple(best.tolist())
+        self._start = np.array([0] * (words[-1] + 1))
+        self._start[0] = -sum(worth[0] * self._base ** (i % self._digits) for i in range(blocks, _LOOKUPS * len(words)))
+        best = (self._base**blocks - 1) // (self._base - 1) * worth[-1]
+        word = self._base**self._digits
+        self.optimum_key = tuple(best // word**i % word for i in reversed(range(len(self._start))))
 
     def value(self, key: Key) -> int:
         return sum(word * self._base ** (self._digits * i) for i, word in enumerate(reversed(key)))

@@ -1,0 +1,62 @@
+"""Hamming distances from one row to sixteen others.
+
+`width` is the words in a row, or 8 for any longer row. Callers pass a constant, so its branches cost nothing.
+"""
+
+from typing import Any
+
+from hboa.kernels.jit import inline
+from hboa.kernels.layout import Indices, Rows
+from hboa.kernels.rows import load_rows
+from hboa.kernels.vectors import add_quarters, as_32_bits, join, load, popcount, splat, squeeze
+
+
+@inline
+def repeated(rows: Rows, member: int, width: int) -> Any:
+    """The start of a row, repeated to fill eight words."""
+    if width == 1:
+        return splat(rows[member, 0], 8)
+    if width == 8:
+        return load(rows, member * rows.shape[1], 8)
+    half = load(rows, 4 * member, 4) if width == 4 else join(load(rows, 2 * member, 2), load(rows, 2 * member, 2))
+    return join(half, half)
+
+
+@inline
+def _by_word(rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int) -> Any:
+    total = popcount(load_rows(rows, starts, at, 4, width, 0) ^ own)
+    if width == 8:
+        for offset in range(8, rows.shape[1], 8):
+            rest = load(others, child * rows.shape[1] + offset, 8)
+            total += popcount(load_rows(rows, starts, at, 4, 8, offset) ^ rest)
+    return total
+
+
+@inline
+def _by_quarter(rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int) -> Any:
+    """Lane i of each quarter has, in its two halves, the counts of that quarter of vector i's two words."""
+    first = _by_word(rows, starts, at, width, own, others, child)
+    low = squeeze(first, _by_word(rows, starts, at + 1, width, own, others, child))
+    third = _by_word(rows, starts, at + 2, width, own, others, child)
+    return squeeze(low, squeeze(third, _by_word(rows, starts, at + 3, width, own, others, child)))
+
+
+@inline
+def _by_half(rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int) -> Any:
+    low = _by_quarter(rows, starts, at, width, own, others, child)
+    return add_quarters(low, _by_quarter(rows, starts, at + 32 // width, width, own, others, child))
+
+
+@inline
+def hamming_distances(rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int) -> Any:
+    """From `others[child]`, whose `repeated` start is `own`, to the rows at `starts[at:]`, shifted left by 16."""
+    if width == 1:
+        low = _by_word(rows, starts, at, 1, own, others, child)
+        return as_32_bits(join(low, _by_word(rows, starts, at + 8, 1, own, others, child))) << 16
+    if width == 2:
+        pairs = _by_quarter(rows, starts, at, width, own, others, child)
+    else:
+        pairs = _by_half(rows, starts, at, width, own, others, child)
+    if width == 8:
+        pairs = add_quarters(pairs, _by_half(rows, starts, at + 8, width, own, others, child))
+    return (pairs + (pairs << 16)) & 0xFFFF0000

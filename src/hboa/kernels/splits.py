@@ -1,0 +1,110 @@
+"""Finding the best parent on which to split some leaves.
+
+Cheap floats with a known error discard nearly all candidates. Exact scores decide among the rest.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from hboa.kernels.graph import Graph, allowed_parents, holds, prior_change
+from hboa.kernels.jit import inline
+from hboa.kernels.leaves import NONE, ONES, ZEROS, Leaves, score_if_split
+from hboa.kernels.scores import BIT, Score, leaf_score
+from hboa.kernels.search import Search
+from hboa.kernels.vectors import (
+    greatest_float,
+    keep_lanes,
+    lanes_above,
+    load,
+    lowest_one,
+    maximum,
+    multiply_add,
+    reinterpret,
+    store,
+    to_floats,
+)
+
+# log2(x) - x - 126 for x from 1 to 2, highest power first.
+_LOG_REMAINDER = (-0.0784407, 0.6260322, -2.0783352, 3.0292114, -128.4983531)
+LOG_ERROR = 1.5e-4  # of `log2_estimate`, with room for the rounding of sums
+# K2 uses Burnside's formula: log2 m! is (m + 1/2) log2((m + 1/2) / e) + log2(2 pi) / 2, less at most 0.105.
+_BURNSIDE_CONSTANT = math.log2(2 * math.pi * math.e)
+_BURNSIDE_ERROR = 0.5
+
+
+@inline
+def log2_estimate(values: Any) -> Any:
+    """A float's bits, read as an integer, are nearly its logarithm. A polynomial adds the rest."""
+    bits = reinterpret(values)
+    mantissas = reinterpret((bits & 0x007FFFFF) | 0x3F800000)
+    remainder = multiply_add(mantissas, _LOG_REMAINDER[0], _LOG_REMAINDER[1])
+    remainder = multiply_add(remainder, mantissas, _LOG_REMAINDER[2])
+    remainder = multiply_add(remainder, mantissas, _LOG_REMAINDER[3])
+    remainder = multiply_add(remainder, mantissas, _LOG_REMAINDER[4])
+    return multiply_add(to_floats(bits), 2.0**-23, remainder)
+
+
+@inline
+def _add_child(estimates: Any, zeros: Any, ones: Any, shift: np.float32) -> Any:
+    """Add a child's score, but for terms that sum to a constant. Its counts come shifted by `shift`."""
+    both = zeros + ones + shift
+    estimates = multiply_add(zeros, log2_estimate(zeros), estimates)
+    return multiply_add(ones, log2_estimate(ones), estimates) - both * log2_estimate(both)
+
+
+@inline
+def _estimate(search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int) -> float:
+    """Estimate the children's score for every allowed parent, and return the greatest."""
+    width, shift = leaves.counts.shape[1], np.float32(score.shift)
+    zero = reinterpret(load(leaves.counts, 0, 16) & 0)
+    greatest = nowhere = zero - np.inf
+    for at in range(0, width, 16):
+        allowed = allowed_parents(graph, variable, at >> 6) >> np.uint64(at & 63)
+        estimates = zero
+        for i in range(count):
+            leaf = search.table[i]
+            zeros = to_floats(load(leaves.counts, 2 * leaf * width + at, 16))
+            ones = to_floats(load(leaves.counts, (2 * leaf + 1) * width + at, 16))
+            all_zeros, all_ones = (zero + leaves.records[np.uint64(leaf), ZEROS], zero + leaves.records[np.uint64(leaf), ONES])
+            estimates = _add_child(estimates, zeros + shift, ones + shift, shift)
+            estimates = _add_child(estimates, all_zeros + shift - zeros, all_ones + shift - ones, shift)
+        estimates = keep_lanes(estimates, allowed, nowhere)
+        store(search.estimates, at, estimates)
+        greatest = maximum(greatest, estimates)
+    return greatest_float(greatest)
+
+
+@inline
+def best_split(search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int) -> tuple[int, int]:
+    """The gain and the parent of the best split of all the first `count` leaves of `search.table`, or (0, NONE)."""
+    unsplit = perfect = members = 0
+    for i in range(count):
+        leaf = np.uint64(search.table[i])
+        zeros, ones = leaves.records[leaf, ZEROS], leaves.records[leaf, ONES]
+        unsplit += leaf_score(score, zeros, ones) + score.leaf_cost
+        perfect += leaf_score(score, zeros, 0) + leaf_score(score, 0, ones)
+        members += zeros + ones + 3
+    if perfect + score.edge_cost <= unsplit:
+        return 0, NONE
+    greatest = _estimate(search, leaves, graph, score, variable, count)
+    burnside = count if score.shift else 0
+    doubt = burnside * _BURNSIDE_ERROR + members * (4 * LOG_ERROR + count * 2e-5) + 2 * score.edge_cost / BIT
+    cutoff = max(greatest, unsplit / BIT - burnside * _BURNSIDE_CONSTANT) - doubt
+    best, choice = unsplit, NONE
+    for first in range(0, leaves.counts.shape[1] if greatest > cutoff else 0, 64):
+        contenders = 0
+        for at in range(0, 64, 16):
+            contenders |= lanes_above(load(search.estimates, first + at, 16), cutoff) << at
+        while contenders:
+            parent = first + lowest_one(contenders)
+            contenders ^= 1 << (parent - first)
+            children = 0
+            for i in range(count):
+                children += score_if_split(leaves, score, search.table[i], parent)
+            if score.edge_cost and not holds(graph.parents, variable, parent):
+                children += score.edge_cost * prior_change(graph, parent, variable)
+            if children > best:
+                best, choice = children, parent
+    return best - unsplit, choice
