@@ -13,6 +13,7 @@ from hboa.kernels.vectors import (
     compress,
     lane_numbers,
     load,
+    lowest_one,
     nonzero_lanes,
     popcount,
     splat,
@@ -24,7 +25,7 @@ from hboa.kernels.vectors import (
 
 Counts = Annotated[np.ndarray, "u4[:, ::1]"]
 COUNTER_BITS = 32
-_FEW = 64
+_FEW = 48
 _DISMISSED = -1
 
 
@@ -44,7 +45,8 @@ class Counter(NamedTuple):
 
 
 @inline
-def _count_by_columns(counter: Counter, mask: int, start: int, stop: int, thread: int) -> None:
+def _count_by_columns(counter: Counter, mask: int, thread: int) -> None:
+    start, stop = share(counter.words, BLOCK_WORDS, counter.board, thread)
     size, words = counter.columns.shape
     for variable in range(size):
         total = splat(0, BLOCK_WORDS)
@@ -63,11 +65,15 @@ def _keep_nonzero(words: Any, bases: Any, pending: Words, at: int) -> int:
 
 
 @inline
-def _list_members(masks: WordMatrix, mask: int, start: int, stop: int, pending: Words, starts: Indices, width: int) -> int:
+def _list_members(
+    masks: WordMatrix, mask: int, start: int, stop: int, pending: Words, starts: Indices, width: int
+) -> int:
     """List the marked solutions, times `width`. Each pass takes the lowest from every word that has any left."""
     left = 0
     for word in range(start, stop, 8):
-        left = _keep_nonzero(load(masks, mask * masks.shape[1] + word, 8), lane_numbers(8) + word, pending, left)
+        left = _keep_nonzero(
+            load(masks, mask * masks.shape[1] + word, 8), lane_numbers(8) + word, pending, left
+        )
     count = 0
     while left:
         store(pending, left, splat(0, 8))
@@ -122,19 +128,27 @@ def _add_rows(
 
 
 @inline
-def _count_few(counter: Counter, starts: Indices, count: int, width: int, thread: int) -> None:
+def _count_few(counter: Counter, mask: int, start: int, stop: int, width: int, thread: int) -> None:
     """Add the rows' bits straight into byte lanes, a few words at a time."""
-    rows, step = counter.rows, min(width, 4)
+    rows, step, first_word = counter.rows, min(width, 4), mask * counter.masks.shape[1]
+    occupied, count = counter.members[thread], 0
+    for at in range(start, stop, 16):
+        chosen = nonzero_lanes(load(counter.masks, first_word + at, 16))
+        store(occupied, count, compress(as_32_bits(lane_numbers(16)) + at, chosen))
+        count += popcount(chosen)
     for word in range(0, rows.shape[1], step):
         first = second = third = fourth = spread_bits(np.uint64(0))
         for i in range(count):
-            at = np.int64(starts[i]) * (rows.shape[1] >> 3 if width == 8 else 1) + word
-            first += spread_bits(word_at(rows, at))
-            if step > 1:
-                second += spread_bits(word_at(rows, at + 1))
-            if step > 2:
-                third += spread_bits(word_at(rows, at + 2))
-                fourth += spread_bits(word_at(rows, at + 3))
+            left = word_at(counter.masks, first_word + occupied[i])
+            while left:
+                at = (64 * np.int64(occupied[i]) + lowest_one(left)) * (rows.shape[1] if width == 8 else width) + word
+                left &= left - np.uint64(1)
+                first += spread_bits(word_at(rows, at))
+                if step > 1:
+                    second += spread_bits(word_at(rows, at + 1))
+                if step > 2:
+                    third += spread_bits(word_at(rows, at + 2))
+                    fourth += spread_bits(word_at(rows, at + 3))
         at = thread * counter.ones.shape[1] + 64 * word
         store(counter.ones, at, as_32_bits(first))
         if step > 1:
@@ -145,8 +159,9 @@ def _count_few(counter: Counter, starts: Indices, count: int, width: int, thread
 
 
 @inline
-def _count_many(counter: Counter, starts: Indices, count: int, width: int, thread: int) -> None:
-    rows, planes = counter.rows, counter.planes[thread]
+def _count_many(counter: Counter, mask: int, start: int, stop: int, width: int, thread: int) -> None:
+    rows, planes, starts = counter.rows, counter.planes[thread], counter.members[thread]
+    count = _list_members(counter.masks, mask, start, stop, counter.pending[thread], starts, width)
     store(starts, count, as_32_bits(splat((len(rows) - 1) * width, 64)))
     depth = 3
     while (count * width + 7) >> (3 + depth):
@@ -165,29 +180,27 @@ def _count_many(counter: Counter, starts: Indices, count: int, width: int, threa
 
 
 @inline
-def _count_by_rows(counter: Counter, mask: int, start: int, stop: int, width: int, thread: int) -> None:
-    starts = counter.members[thread]
-    count = _list_members(counter.masks, mask, start, stop, counter.pending[thread], starts, width)
-    if count <= _FEW:
-        _count_few(counter, starts, count, width, thread)
+def _count_by_rows(counter: Counter, mask: int, marked: int, width: int, thread: int) -> None:
+    start, stop = share(counter.words if marked else 0, BLOCK_WORDS, counter.board, thread)
+    if marked <= _FEW:
+        _count_few(counter, mask, start, stop, width, thread)
     else:
-        _count_many(counter, starts, count, width, thread)
+        _count_many(counter, mask, start, stop, width, thread)
 
 
 @subroutine
 def _count_share(counter: Counter, mask: int, marked: int, thread: int) -> None:
-    start, stop = share(counter.words if marked else 0, BLOCK_WORDS, counter.board, thread)
     words = counter.rows.shape[1]
     if marked > counter.row_limit:
-        _count_by_columns(counter, mask, start, stop, thread)
+        _count_by_columns(counter, mask, thread)
     elif words == 1:  # a constant width lets the compiler make a loop for each
-        _count_by_rows(counter, mask, start, stop, 1, thread)
+        _count_by_rows(counter, mask, marked, 1, thread)
     elif words == 2:
-        _count_by_rows(counter, mask, start, stop, 2, thread)
+        _count_by_rows(counter, mask, marked, 2, thread)
     elif words == 4:
-        _count_by_rows(counter, mask, start, stop, 4, thread)
+        _count_by_rows(counter, mask, marked, 4, thread)
     else:
-        _count_by_rows(counter, mask, start, stop, 8, thread)
+        _count_by_rows(counter, mask, marked, 8, thread)
 
 
 @inline

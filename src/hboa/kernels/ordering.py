@@ -22,10 +22,10 @@ def is_better(keys: Keys, one: int, other_keys: Keys, other: int) -> bool:
 
 @kernel
 def find_best(keys: Keys) -> int:
-    best = 0
-    for member in range(1, len(keys)):
-        if keys[member, 0] >= keys[best, 0] and is_better(keys, member, keys, best):
-            best = member
+    best, first_word = 0, keys[0, 0]
+    for member in range(len(keys)):
+        if keys[member, 0] >= first_word and is_better(keys, member, keys, best):
+            best, first_word = member, keys[member, 0]
     return best
 
 

@@ -11,7 +11,16 @@ import numpy as np
 from hboa.kernels.jit import inline, kernel
 from hboa.kernels.layout import BLOCK_WORDS, Columns, IntegerMatrix, Integers, Seed, WordMatrix, Words
 from hboa.kernels.random import GAMMA, SAMPLING, draw, mix, state_at, stream_for
-from hboa.kernels.vectors import fold, lane_numbers, load, popcount, splat, store, sum_of_lanes, union_of_lanes
+from hboa.kernels.vectors import (
+    fold,
+    lane_numbers,
+    load,
+    popcount,
+    splat,
+    store,
+    sum_of_lanes,
+    union_of_lanes,
+)
 
 VARIABLE, LEAF, PARENT, ABSORBED = range(4)  # the columns of a step
 MERGE = -1  # in place of a parent
@@ -29,7 +38,9 @@ class Network(NamedTuple):
 
 
 @inline
-def _take_step(steps: IntegerMatrix, step: int, new: int, columns: Columns, word: int, masks: WordMatrix) -> Any:
+def _take_step(
+    steps: IntegerMatrix, step: int, new: int, columns: Columns, word: int, masks: WordMatrix
+) -> Any:
     """Update the leaves' masks for one block, and return the new leaf's."""
     leaf, parent = steps[np.uint64(step), LEAF] * BLOCK_WORDS, steps[np.uint64(step), PARENT]
     mask = load(masks, leaf, BLOCK_WORDS)
@@ -51,7 +62,9 @@ def _tally(sums: WordMatrix, leaf: int, mask: Any, own: Any) -> None:
 
 
 @kernel
-def learn_parameters(network: Network, columns: Columns, present: Words, masks: WordMatrix, sums: WordMatrix) -> None:
+def learn_parameters(
+    network: Network, columns: Columns, present: Words, masks: WordMatrix, sums: WordMatrix
+) -> None:
     """Set each leaf's chance to its raw frequency among the `present` solutions, or to 1/2 if it has none."""
     size, words = columns.shape
     steps = network.steps
@@ -60,7 +73,10 @@ def learn_parameters(network: Network, columns: Columns, present: Words, masks: 
         for leaf in range(stop - first + 1):
             store(sums, 8 * leaf, splat(0, 8))
         for word in range(0, words, BLOCK_WORDS):
-            own, everyone = load(columns, variable * words + word, BLOCK_WORDS), load(present, word, BLOCK_WORDS)
+            own, everyone = (
+                load(columns, variable * words + word, BLOCK_WORDS),
+                load(present, word, BLOCK_WORDS),
+            )
             store(masks, 0, everyone)
             _tally(sums, 0, everyone, own)
             for step in range(first, stop):
@@ -82,6 +98,11 @@ def learn_parameters(network: Network, columns: Columns, present: Words, masks: 
 
 
 @inline
+def _blend(mask: Any, inside: int, outside: Any) -> Any:
+    return outside ^ (mask & (outside ^ inside))
+
+
+@inline
 def _compare_plane(stream: np.uint64, plane: int, word: int, chance_bits: Any, below: Any, tied: Any) -> Any:
     """Compare one more bit of each solution's uniform number with that of its leaf's chance."""
     random_bits = mix(lane_numbers(BLOCK_WORDS) * GAMMA + state_at(stream, (plane << 32) + word))
@@ -89,7 +110,9 @@ def _compare_plane(stream: np.uint64, plane: int, word: int, chance_bits: Any, b
 
 
 @kernel
-def sample(network: Network, seed: Seed, generation: int, columns: Columns, masks: WordMatrix, listed: IntegerMatrix) -> None:
+def sample(
+    network: Network, seed: Seed, generation: int, columns: Columns, masks: WordMatrix, listed: IntegerMatrix
+) -> None:
     """A bit is 1 if its uniform number is below its leaf's chance.
 
     The numbers are drawn one bit plane at a time from the top, so a dozen planes decide most blocks.
@@ -120,10 +143,10 @@ def sample(network: Network, seed: Seed, generation: int, columns: Columns, mask
                 for i in range(uncertain):
                     mask = load(masks, listed[i, 0], BLOCK_WORDS)
                     digit = (listed[i, 1] >> (RESOLUTION - 4 - plane)) & 15
-                    top |= mask & _DIGITS[digit, 0]
-                    second |= mask & _DIGITS[digit, 1]
-                    third |= mask & _DIGITS[digit, 2]
-                    fourth |= mask & _DIGITS[digit, 3]
+                    top = _blend(mask, _DIGITS[digit, 0], top)
+                    second = _blend(mask, _DIGITS[digit, 1], second)
+                    third = _blend(mask, _DIGITS[digit, 2], third)
+                    fourth = _blend(mask, _DIGITS[digit, 3], fourth)
                 below, tied = _compare_plane(stream, plane, word, top, below, tied)
                 below, tied = _compare_plane(stream, plane + 1, word, second, below, tied)
                 below, tied = _compare_plane(stream, plane + 2, word, third, below, tied)

@@ -14,6 +14,7 @@ from hboa.kernels.leaves import NONE, ONES, ZEROS, Leaves, score_if_split
 from hboa.kernels.scores import BIT, Score, leaf_score
 from hboa.kernels.search import Search
 from hboa.kernels.vectors import (
+    as_32_bits,
     greatest_float,
     keep_lanes,
     lanes_above,
@@ -22,6 +23,7 @@ from hboa.kernels.vectors import (
     maximum,
     multiply_add,
     reinterpret,
+    splat,
     store,
     to_floats,
 )
@@ -47,37 +49,40 @@ def log2_estimate(values: Any) -> Any:
 
 
 @inline
-def _add_child(estimates: Any, zeros: Any, ones: Any, shift: np.float32) -> Any:
-    """Add a child's score, but for terms that sum to a constant. Its counts come shifted by `shift`."""
+def _child(zeros: Any, ones: Any, shift: np.float32) -> Any:
+    """A child's score, but for terms that sum to a constant. Its counts come shifted by `shift`."""
     both = zeros + ones + shift
-    estimates = multiply_add(zeros, log2_estimate(zeros), estimates)
-    return multiply_add(ones, log2_estimate(ones), estimates) - both * log2_estimate(both)
+    return multiply_add(zeros, log2_estimate(zeros), ones * log2_estimate(ones)) - both * log2_estimate(both)
 
 
 @inline
 def _estimate(search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int) -> float:
     """Estimate the children's score for every allowed parent, and return the greatest."""
     width, shift = leaves.counts.shape[1], np.float32(score.shift)
-    zero = reinterpret(load(leaves.counts, 0, 16) & 0)
-    greatest = nowhere = zero - np.inf
-    for at in range(0, width, 16):
-        allowed = allowed_parents(graph, variable, at >> 6) >> np.uint64(at & 63)
-        estimates = zero
-        for i in range(count):
-            leaf = search.table[i]
+    zero = to_floats(as_32_bits(splat(0, 16)))
+    for i in range(count):
+        leaf = search.table[i]
+        all_zeros = zero + leaves.records[np.uint64(leaf), ZEROS] + shift
+        all_ones = zero + leaves.records[np.uint64(leaf), ONES] + shift
+        for at in range(0, width, 16):
             zeros = to_floats(load(leaves.counts, 2 * leaf * width + at, 16))
             ones = to_floats(load(leaves.counts, (2 * leaf + 1) * width + at, 16))
-            all_zeros, all_ones = (zero + leaves.records[np.uint64(leaf), ZEROS], zero + leaves.records[np.uint64(leaf), ONES])
-            estimates = _add_child(estimates, zeros + shift, ones + shift, shift)
-            estimates = _add_child(estimates, all_zeros + shift - zeros, all_ones + shift - ones, shift)
-        estimates = keep_lanes(estimates, allowed, nowhere)
-        store(search.estimates, at, estimates)
-        greatest = maximum(greatest, estimates)
+            children = _child(zeros + shift, ones + shift, shift) + _child(all_zeros - zeros, all_ones - ones, shift)
+            store(search.estimates, at, load(search.estimates, at, 16) + children if i else children)
+    greatest = nowhere = zero - np.inf
+    for word in range(graph.parents.shape[1]):
+        allowed = allowed_parents(graph, variable, word)
+        for at in range(0, 64, 16):
+            estimates = keep_lanes(load(search.estimates, 64 * word + at, 16), allowed >> np.uint64(at), nowhere)
+            store(search.estimates, 64 * word + at, estimates)
+            greatest = maximum(greatest, estimates)
     return greatest_float(greatest)
 
 
 @inline
-def best_split(search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int) -> tuple[int, int]:
+def best_split(
+    search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int
+) -> tuple[int, int]:
     """The gain and the parent of the best split of all the first `count` leaves of `search.table`, or (0, NONE)."""
     unsplit = perfect = members = 0
     for i in range(count):

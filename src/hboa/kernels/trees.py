@@ -33,7 +33,9 @@ _VARIABLE_SHIFT, _IS_MERGE = 33, 1 << 32
 
 
 @subroutine
-def _offer_merge(leaves: Leaves, score: Score, queue: IntegerMatrix, partners: IntegerMatrix, variable: int) -> None:
+def _offer_merge(
+    leaves: Leaves, score: Score, queue: IntegerMatrix, partners: IntegerMatrix, variable: int
+) -> None:
     """Queue a variable's best merge. The offer lapses with the variable's next step."""
     records = leaves.records
     best, kept = 0, NONE
@@ -60,7 +62,9 @@ def _list_leaves(leaves: Leaves, variable: int) -> int:
 
 
 @inline
-def _apply_next(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score) -> tuple[int, int]:
+def _apply_next(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score
+) -> tuple[int, int]:
     """Take the queue's first change. Return its variable, and how many leaves it put in `leaves.unrated`.
 
     New edges only ever forbid splits, so whether one is still allowed is checked when its turn comes.
@@ -86,7 +90,9 @@ def _apply_next(search: Search, leaves: Leaves, counter: Counter, graph: Graph, 
 
 
 @kernel
-def grow_trees(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, merges: bool) -> None:
+def grow_trees(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, merges: bool
+) -> None:
     queue, records = leaves.queue, leaves.records
     queue[0, 0] = stamp = begun = 0
     while has_room(leaves, np.int64(1)) and (begun < len(graph.parents) or queue[0, 0]):

@@ -224,7 +224,9 @@ def minimum(_: Any, left: Any, right: Any) -> Any:
 def _reduction(operation: str) -> Callable[..., Any]:
     def define(_: Any, vector: Any) -> Any:
         name = f"llvm.vector.reduce.{operation}.{_suffix(vector.llvm)}"
-        return types.int64(vector), lambda _, b, __, v: b.zext(_call(b, name, vector.llvm.element, v[0]), _I64)
+        return types.int64(vector), lambda _, b, __, v: b.zext(
+            _call(b, name, vector.llvm.element, v[0]), _I64
+        )
 
     return _primitive(define)
 
@@ -259,7 +261,9 @@ def compress(_: Any, vector: Any, chosen: Any) -> Any:
 def spread_bits(_: Any, word: Any) -> Any:
     """A word's 64 bits, one to a byte lane."""
     vector = Vector(8, 64)
-    return vector(word), lambda _, builder, __, v: builder.zext(_word_as_flags(builder, v[0], 64), vector.llvm)
+    return vector(word), lambda _, builder, __, v: builder.zext(
+        _word_as_flags(builder, v[0], 64), vector.llvm
+    )
 
 
 @_primitive
@@ -289,7 +293,9 @@ def multiply_add(_: Any, vector: Any, factor: Any, term: Any) -> Any:
     """`vector * factor + term`. Its last digit depends on the CPU, so it must never decide a result."""
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        operands = (_as_vector(context, builder, *pair, vector) for pair in zip(values, signature.args, strict=True))
+        operands = (
+            _as_vector(context, builder, *pair, vector) for pair in zip(values, signature.args, strict=True)
+        )
         return _call(builder, f"llvm.fmuladd.{_suffix(vector.llvm)}", vector.llvm, *operands)
 
     return vector(vector, factor, term), code
@@ -304,7 +310,9 @@ def maximum(_: Any, left: Any, right: Any) -> Any:
 @_primitive
 def greatest_float(_: Any, vector: Any) -> Any:
     def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        greatest = _call(builder, f"llvm.vector.reduce.fmax.{_suffix(vector.llvm)}", ir.FloatType(), values[0])
+        greatest = _call(
+            builder, f"llvm.vector.reduce.fmax.{_suffix(vector.llvm)}", ir.FloatType(), values[0]
+        )
         greatest.fastmath.add("nnan")
         return greatest
 
