@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from hboa.engine.crew import new_board, together
 from hboa.engine.settings import Edges, Settings
-from hboa.engine.structure import StructureSearch
+from hboa.engine.structure import LEAST_SHARE, StructureSearch
 from hboa.kernels.layout import BLOCK_WORDS, Indices, Rows, aligned, column_words, on_huge_pages, row_words
 from hboa.kernels.rows import take_rows
 from hboa.kernels.sampling import (
@@ -30,7 +31,8 @@ class Model:
         self._samples = self._columns
         self._tile = new_tile()
         self._search = StructureSearch(self._rows, self._columns, self._present, settings, threads)
-        self._listed = np.zeros(0, np.int64)
+        self._board = new_board(threads, self._columns.size, LEAST_SHARE)
+        self._most_leaves = 0
         chances = np.full(size, np.multiply(settings.initial_bias, CERTAIN)).astype(np.int64)
         self.adopt(
             Network(np.arange(size), np.zeros(size + 1, np.int64), np.zeros((0, 4), np.int64), chances)
@@ -39,10 +41,11 @@ class Model:
     def adopt(self, network: Network) -> None:
         self.network = network
         leaves = int((network.first_step[1:] - network.first_step[:-1]).max()) + 1
-        if leaves > len(self._listed):
-            self._listed = np.zeros((2 * leaves, 4), np.int64)
-            self._masks = aligned((2 * leaves, BLOCK_WORDS))
-            self._sums = aligned((2 * leaves, 8))
+        if leaves > self._most_leaves:
+            self._most_leaves = 2 * leaves
+            self._masks = list(aligned((len(self._board), 2 * leaves, BLOCK_WORDS)))
+            self._sums = list(aligned((len(self._board), 2 * leaves, 8)))
+            self._listed = list(aligned((len(self._board), 2 * leaves, 4), np.int64))
 
     def observe(self, rows: Rows, selected: Indices) -> None:
         take_rows(rows, selected, self._rows)
@@ -52,13 +55,15 @@ class Model:
         self.adopt(self._search())
 
     def learn_parameters(self) -> None:
-        learn_parameters(self.network, self._columns, self._present, self._masks, self._sums)
+        shared, threads = (self.network, self._columns, self._present), len(self._board)
+        together(self._board, lambda i: learn_parameters(*shared, self._masks[i], self._sums[i], i, threads))
 
     def sample(self, seed: int, generation: int, rows: Rows) -> None:
         """Fill `rows`. This may overwrite what was observed."""
         if self._samples.shape[1] != column_words(len(rows)):
             self._samples = aligned((len(self._columns), column_words(len(rows))))
-        sample(self.network, seed, generation, self._samples, self._masks, self._listed)
+        shared, threads = (self.network, seed, generation, self._samples), len(self._board)
+        together(self._board, lambda i: sample(*shared, self._masks[i], self._listed[i], i, threads))
         fill_rows(self._samples, rows, self._tile)
 
     def edges(self) -> Edges:

@@ -1,169 +1,182 @@
-"""The leaves of a model under construction: which selected solutions each holds, and their counts.
+"""Splitting and merging the leaves of a model under construction.
 
-Each leaf knows, for both values of its own variable, how many of its solutions have a 1 in every other
+A leaf's counts say, for both values of its own variable, how many of its solutions have a 1 in every other
 variable. That is all that the gain of any split needs.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from hboa.kernels.counting import Counter, Counts, count_ones
+from hboa.kernels.counting import Counter, Counts, count_listed, count_marked, list_marked
 from hboa.kernels.jit import inline, subroutine
-from hboa.kernels.layout import IntegerMatrix, Integers, WordMatrix, Words
+from hboa.kernels.layout import Indices, IntegerMatrix, Words
+from hboa.kernels.pool import (
+    FIRST_ZERO,
+    LISTED,
+    NONE,
+    NUMBER,
+    ONES,
+    ROOM,
+    STEPS,
+    ZEROS,
+    Leaves,
+    new_leaf,
+    new_room,
+    release,
+    take,
+    vacate,
+)
+from hboa.kernels.rows import row_width, word_of_row
 from hboa.kernels.sampling import ABSORBED, LEAF, MERGE, PARENT, VARIABLE
 from hboa.kernels.scores import Score, leaf_score
 from hboa.kernels.vectors import load, store
 
-NONE = -1
-# The columns of a leaf's record. The first two count its solutions by the value of its variable.
-ZEROS, ONES, NUMBER, NEXT, PREVIOUS, CHOICE, STAMP = range(7)
-RECORD_WIDTH = 8
-# The entries of `usage`.
-UNUSED, FIRST_FREE, STEPS, FULL = range(4)
-
-
-class Leaves(NamedTuple):
-    records: IntegerMatrix
-    masks: WordMatrix
-    counts: Counts  # line 2 * leaf + value
-    first: Integers  # by variable: its newest leaf, from which NEXT leads to the older ones
-    step_count: Integers  # by variable
-    steps: IntegerMatrix  # of all variables, in the order taken
-    usage: Integers
-    queue: IntegerMatrix  # of changes, for trees and graphs
-    unrated: Integers  # leaves whose best split is not known
-
-
-@inline
-def _new_leaf(leaves: Leaves, variable: int, number: int) -> int:
-    records, leaf, older = leaves.records, leaves.usage[FIRST_FREE], leaves.first[variable]
-    if leaf == NONE:
-        leaf = leaves.usage[UNUSED]
-        leaves.usage[UNUSED] += 1
-    else:
-        leaves.usage[FIRST_FREE] = records[leaf, NEXT]
-    records[leaf, NUMBER], records[leaf, NEXT], records[leaf, PREVIOUS] = number, older, NONE
-    records[older, PREVIOUS] = leaves.first[variable] = leaf  # the last record is a spare that NONE reaches
-    return leaf
-
-
-@inline
-def release(leaves: Leaves, variable: int, leaf: int) -> None:
-    """Forget a leaf's counts, and reuse their room."""
-    records = leaves.records
-    newer, older = records[leaf, PREVIOUS], records[leaf, NEXT]
-    records[newer, NEXT], records[older, PREVIOUS] = older, newer
-    leaves.first[variable] = older if newer == NONE else leaves.first[variable]
-    records[leaf, NEXT], records[leaf, STAMP] = leaves.usage[FIRST_FREE], NONE
-    leaves.usage[FIRST_FREE] = leaf
-
-
-@inline
-def has_room(leaves: Leaves, splits: int) -> bool:
-    usage = leaves.usage
-    usage[FULL] |= usage[UNUSED] + splits >= len(leaves.records) or usage[STEPS] + splits > len(leaves.steps)
-    return not usage[FULL]
-
 
 @inline
 def _record_step(leaves: Leaves, variable: int, leaf: int, parent: int, absorbed: int) -> int:
-    step = leaves.usage[STEPS]
-    leaves.steps[step, VARIABLE] = variable
-    leaves.steps[step, LEAF] = leaves.records[leaf, NUMBER]
-    leaves.steps[step, PARENT] = parent
-    leaves.steps[step, ABSORBED] = absorbed
-    leaves.usage[STEPS] += 1
+    step = leaves.steps[np.uint64(take(leaves, variable, STEPS, 1))]
+    step[VARIABLE], step[LEAF], step[PARENT], step[ABSORBED] = variable, leaves.records[leaf, NUMBER], parent, absorbed
     leaves.step_count[variable] += 1
     return leaves.step_count[variable]
 
 
 @inline
-def _share_counts(counts: Counts, whole: int, counted: int, rest: int, counter: Counter) -> None:
-    """Give line `counted` what the counter found, and line `rest` what is left of line `whole`."""
+def _share_counts(counts: Counts, known: int, whole: int, part: int, rest: int) -> None:
+    """Copy line `known` to line `part`, and give line `rest` what that leaves of line `whole`."""
     width = counts.shape[1]
-    for at in range(0, width, 16):
-        known = load(counter.ones, at, 16)
-        remainder = load(counts, whole * width + at, 16) - known
-        store(counts, counted * width + at, known)
+    for at in range(0, width, 64):
+        counted = load(counts, known * width + at, 64)
+        remainder = load(counts, whole * width + at, 64) - counted
+        store(counts, part * width + at, counted)
         store(counts, rest * width + at, remainder)
 
 
+@inline
+def _copy(source: Indices, start: int, target: Indices, place: int, count: int) -> None:
+    """Writes in groups of 16."""
+    for at in range(0, count, 16):
+        store(target, place + at, load(source, start + at, 16))
+
+
 @subroutine
-def plant(leaves: Leaves, counter: Counter, variable: int, present: Words, totals: Counts, selected: int) -> None:
+def plant(leaves: Leaves, counter: Counter, variable: int, present: Words, totals: Counts) -> None:
     """A variable's first leaf. `totals` has every variable's ones among all the selected solutions."""
-    leaf = _new_leaf(leaves, variable, 0)
+    leaf, room = new_leaf(leaves, variable, NONE, 0), new_room(leaves, variable)
+    record, scratch = leaves.records[leaf], 2 * leaves.owner[variable]
+    record[ROOM], record[ONES] = room, totals[0, variable]
+    record[ZEROS] = len(counter.rows) - 1 - record[ONES]
     leaves.step_count[variable] = 0
-    ones = np.int64(totals[0, variable])
-    leaves.records[leaf, ZEROS], leaves.records[leaf, ONES] = selected - ones, ones
-    rarer = np.int64(2 * ones < selected)
-    words, width = len(present), leaves.counts.shape[1]
+    rarer, words, width = np.int64(record[ONES] < record[ZEROS]), len(present), totals.shape[1]
     for word in range(0, words, 8):
         mask = load(present, word, 8)
-        store(leaves.masks, leaf * words + word, mask)
+        store(leaves.masks, room * words + word, mask)
         store(counter.masks, word, mask & (load(counter.columns, variable * words + word, 8) ^ (rarer - 1)))
-    count_ones(counter, np.int64(0), leaves.records[leaf, rarer])
-    for at in range(0, width, 16):
-        store(leaves.counts, 2 * leaf * width + at, load(totals, at, 16))
-    _share_counts(leaves.counts, 2 * leaf, 2 * leaf + rarer, 2 * leaf + 1 - rarer, counter)
+    count_marked(counter, np.int64(0), record[rarer], leaves.counts, scratch)
+    for at in range(0, width, 64):
+        store(leaves.counts, 2 * room * width + at, load(totals, at, 64))
+    _share_counts(leaves.counts, scratch, 2 * room, 2 * room + rarer, 2 * room + 1 - rarer)
+
+
+@inline
+def _split_large(leaves: Leaves, counter: Counter, variable: int, leaf: int, new: int, parent: int) -> None:
+    """For each value of the variable only the smaller side is counted. The other follows by subtraction."""
+    records, masks, columns = leaves.records, leaves.masks, counter.columns
+    room, next_door = records[leaf, ROOM], new_room(leaves, variable)
+    records[new, ROOM] = next_door
+    for value in range(2):
+        records[new, value] = leaves.counts[2 * room + value, parent]
+        records[leaf, value] -= records[new, value]
+    # All ones where the smaller side is the one that stays.
+    zeros_stay = -np.int64(records[leaf, ZEROS] <= records[new, ZEROS])
+    ones_stay = -np.int64(records[leaf, ONES] <= records[new, ONES])
+    words = masks.shape[1]
+    for word in range(0, words, 8):
+        mask, own = load(masks, room * words + word, 8), load(columns, variable * words + word, 8)
+        moves = load(columns, parent * words + word, 8)
+        store(masks, room * words + word, mask & ~moves)
+        store(masks, next_door * words + word, mask & moves)
+        store(counter.masks, word, mask & ~own & (moves ^ zeros_stay))
+        store(counter.masks, words + word, mask & own & (moves ^ ones_stay))
+    scratch = 2 * leaves.owner[variable]
+    for value in range(2):
+        count_marked(counter, value, min(records[leaf, value], records[new, value]), leaves.counts, scratch)
+        swap = (room ^ next_door) & (ones_stay if value else zeros_stay)
+        smaller, larger = next_door ^ swap, room ^ swap
+        _share_counts(leaves.counts, scratch, 2 * room + value, 2 * smaller + value, 2 * larger + value)
+
+
+@inline
+def _split_small(leaves: Leaves, counter: Counter, leaf: int, new: int, parent: int) -> None:
+    records, listed, aside = leaves.records, leaves.listed, counter.starts
+    width, shift = row_width(counter.rows), np.uint64(parent & 63)
+    for value in range(2):
+        first, count = np.uint64(records[leaf, FIRST_ZERO + value]), np.uint64(records[leaf, value])
+        moved = np.uint64(0)
+        for i in range(count):
+            start = listed[first + i]
+            listed[first + i - moved] = aside[moved] = start
+            moved += (word_of_row(counter.rows, start, width, parent >> 6) >> shift) & np.uint64(1)
+        for i in range(moved):
+            listed[first + count - moved + i] = aside[i]
+        records[leaf, value], records[new, value] = count - moved, moved
+        records[new, FIRST_ZERO + value] = first + count - moved
 
 
 @inline
 def split(leaves: Leaves, counter: Counter, variable: int, leaf: int, parent: int) -> int:
-    """Move a leaf's solutions that have a 1 in `parent` to a new leaf, and return it.
-
-    For each value of the variable only the smaller side is counted. The other follows by subtraction.
-    """
-    new = _new_leaf(leaves, variable, _record_step(leaves, variable, leaf, parent, NONE))
-    records, masks, columns = leaves.records, leaves.masks, counter.columns
-    for value in range(2):
-        records[new, value] = leaves.counts[2 * leaf + value, parent]
-        records[leaf, value] -= records[new, value]
-    # All ones where the side to count is the one that stays.
-    zeros_stay = -np.int64(records[leaf, ZEROS] <= records[new, ZEROS])
-    ones_stay = -np.int64(records[leaf, ONES] <= records[new, ONES])
-    words = masks.shape[1]
-    for word in range(0, counter.words, 8):
-        mask, own = load(masks, leaf * words + word, 8), load(columns, variable * words + word, 8)
-        moves = load(columns, parent * words + word, 8)
-        store(masks, leaf * words + word, mask & ~moves)
-        store(masks, new * words + word, mask & moves)
-        store(counter.masks, word, mask & ~own & (moves ^ zeros_stay))
-        store(counter.masks, words + word, mask & own & (moves ^ ones_stay))
-    for value in range(2):
-        swap = (leaf ^ new) & (ones_stay if value else zeros_stay)
-        counted, rest = new ^ swap, leaf ^ swap
-        count_ones(counter, value, records[counted, value])
-        _share_counts(leaves.counts, 2 * leaf + value, 2 * counted + value, 2 * rest + value, counter)
+    """Move a leaf's solutions that have a 1 in `parent` to a new leaf, and return it."""
+    new = new_leaf(leaves, variable, leaf, _record_step(leaves, variable, leaf, parent, NONE))
+    if leaves.records[leaf, ROOM] == NONE:
+        _split_small(leaves, counter, leaf, new, parent)
+    else:
+        _split_large(leaves, counter, variable, leaf, new, parent)
     return new
+
+
+@inline
+def shrink(leaves: Leaves, counter: Counter, variable: int, leaf: int) -> None:
+    """If a leaf has become small, trade its room for lists."""
+    record, words = leaves.records[leaf], leaves.masks.shape[1]
+    if record[ROOM] == NONE or record[ZEROS] + record[ONES] > leaves.small:
+        return
+    for value in range(2):
+        for word in range(0, words, 8):
+            own = load(counter.columns, variable * words + word, 8) ^ (value - 1)
+            store(counter.masks, word, load(leaves.masks, record[ROOM] * words + word, 8) & own)
+        list_marked(counter.masks, np.int64(0), row_width(counter.rows), counter.pending, counter.starts)
+        record[FIRST_ZERO + value] = take(leaves, variable, LISTED, record[value])
+        _copy(counter.starts, 0, leaves.listed, record[FIRST_ZERO + value], record[value])
+    vacate(leaves, variable, leaf)
+
+
+@inline
+def counted_room(leaves: Leaves, counter: Counter, variable: int, leaf: int) -> int:
+    """The room with a leaf's counts. A small leaf's are made anew, and last until the next call."""
+    record, scratch = leaves.records[np.uint64(leaf)], leaves.owner[variable]
+    if record[ROOM] != NONE:
+        return record[ROOM]
+    for value in range(2):
+        _copy(leaves.listed, record[FIRST_ZERO + value], counter.starts, 0, record[value])
+        count_listed(counter.rows, counter.starts, record[value], counter.planes, leaves.counts, 2 * scratch + value)
+    return scratch
 
 
 @subroutine
 def merge(leaves: Leaves, variable: int, leaf: int, absorbed: int) -> None:
+    """Both leaves must have rooms."""
     _record_step(leaves, variable, leaf, MERGE, leaves.records[absorbed, NUMBER])
+    room, other = leaves.records[leaf, ROOM], leaves.records[absorbed, ROOM]
     for value in range(2):
         leaves.records[leaf, value] += leaves.records[absorbed, value]
-        for other in range(leaves.counts.shape[1]):
-            leaves.counts[2 * leaf + value, other] += leaves.counts[2 * absorbed + value, other]
+        for candidate in range(leaves.counts.shape[1]):
+            leaves.counts[2 * room + value, candidate] += leaves.counts[2 * other + value, candidate]
     for word in range(leaves.masks.shape[1]):
-        leaves.masks[leaf, word] |= leaves.masks[absorbed, word]
+        leaves.masks[room, word] |= leaves.masks[other, word]
     release(leaves, variable, absorbed)
 
 
 @inline
-def score_if_split(leaves: Leaves, score: Score, leaf: int, parent: int) -> int:
-    """The sum of the two children's scores."""
-    line, at = np.uint64(2 * leaf), np.uint64(parent)
-    zeros, ones = np.int64(leaves.counts[line, at]), np.int64(leaves.counts[line + np.uint64(1), at])
-    all_zeros, all_ones = leaves.records[np.uint64(leaf), ZEROS], leaves.records[np.uint64(leaf), ONES]
-    return leaf_score(score, zeros, ones) + leaf_score(score, all_zeros - zeros, all_ones - ones)
-
-
-@inline
 def merge_gain(records: IntegerMatrix, score: Score, one: int, other: int) -> int:
-    apart = leaf_score(score, records[one, ZEROS], records[one, ONES])
-    apart += leaf_score(score, records[other, ZEROS], records[other, ONES])
-    together = leaf_score(
-        score, records[one, ZEROS] + records[other, ZEROS], records[one, ONES] + records[other, ONES]
-    )
-    return together - apart + score.leaf_cost
+    zeros, ones = records[one, ZEROS], records[one, ONES]
+    other_zeros, other_ones = records[other, ZEROS], records[other, ONES]
+    apart = leaf_score(score, zeros, ones) + leaf_score(score, other_zeros, other_ones)
+    return leaf_score(score, zeros + other_zeros, ones + other_ones) - apart + score.leaf_cost

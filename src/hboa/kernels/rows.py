@@ -6,14 +6,14 @@ import numpy as np
 
 from hboa.kernels.jit import inline, kernel
 from hboa.kernels.layout import Indices, Rows, Words
-from hboa.kernels.vectors import join, load, store
+from hboa.kernels.vectors import join, load, store, word_at
 
 
 @inline
 def load_rows(rows: Rows, starts: Indices, at: int, step: int, width: int, offset: int) -> Any:
     """Eight words: 8 / `width` whole rows, or part of one row if `width` is 8.
 
-    `starts[at::step]` are the rows' numbers times `width`, which spares a multiplication for each.
+    `starts[at::step]` are the rows' numbers times `row_width`, which spares a multiplication for each.
     """
     if width == 8:
         return load(rows, _start(starts, at) * (rows.shape[1] >> 3) + offset, 8)
@@ -22,6 +22,16 @@ def load_rows(rows: Rows, starts: Indices, at: int, step: int, width: int, offse
     if width == 2:
         return join(_two_rows_of_2(rows, starts, at, step), _two_rows_of_2(rows, starts, at + 2 * step, step))
     return join(_four_rows_of_1(rows, starts, at), _four_rows_of_1(rows, starts, at + 4))
+
+
+@inline
+def row_width(rows: Rows) -> int:
+    return min(rows.shape[1], 8)
+
+
+@inline
+def word_of_row(rows: Rows, start: int, width: int, word: int) -> np.uint64:
+    return word_at(rows, np.int64(start) * (rows.shape[1] >> 3 if width == 8 else 1) + word)
 
 
 @inline

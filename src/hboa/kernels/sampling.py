@@ -63,12 +63,12 @@ def _tally(sums: WordMatrix, leaf: int, mask: Any, own: Any) -> None:
 
 @kernel
 def learn_parameters(
-    network: Network, columns: Columns, present: Words, masks: WordMatrix, sums: WordMatrix
+    network: Network, columns: Columns, present: Words, masks: WordMatrix, sums: WordMatrix, thread: int, threads: int
 ) -> None:
     """Set each leaf's chance to its raw frequency among the `present` solutions, or to 1/2 if it has none."""
     size, words = columns.shape
     steps = network.steps
-    for variable in range(size):
+    for variable in range(thread, size, threads):
         first, stop = network.first_step[variable], network.first_step[variable + 1]
         for leaf in range(stop - first + 1):
             store(sums, 8 * leaf, splat(0, 8))
@@ -98,11 +98,6 @@ def learn_parameters(
 
 
 @inline
-def _blend(mask: Any, inside: int, outside: Any) -> Any:
-    return outside ^ (mask & (outside ^ inside))
-
-
-@inline
 def _compare_plane(stream: np.uint64, plane: int, word: int, chance_bits: Any, below: Any, tied: Any) -> Any:
     """Compare one more bit of each solution's uniform number with that of its leaf's chance."""
     random_bits = mix(lane_numbers(BLOCK_WORDS) * GAMMA + state_at(stream, (plane << 32) + word))
@@ -111,7 +106,7 @@ def _compare_plane(stream: np.uint64, plane: int, word: int, chance_bits: Any, b
 
 @kernel
 def sample(
-    network: Network, seed: Seed, generation: int, columns: Columns, masks: WordMatrix, listed: IntegerMatrix
+    network: Network, seed: Seed, generation: int, columns: Columns, masks: WordMatrix, listed: IntegerMatrix, thread: int, threads: int
 ) -> None:
     """A bit is 1 if its uniform number is below its leaf's chance.
 
@@ -130,7 +125,7 @@ def sample(
             listed[np.uint64(uncertain), 1] = chance
             uncertain += chance % CERTAIN != 0
             certain += chance == CERTAIN
-        for word in range(0, words, BLOCK_WORDS):
+        for word in range(thread * BLOCK_WORDS, words, threads * BLOCK_WORDS):
             store(masks, 0, ~nobody)
             for step in range(first, stop):
                 _take_step(network.steps, step, step - first + 1, columns, word, masks)
@@ -143,10 +138,10 @@ def sample(
                 for i in range(uncertain):
                     mask = load(masks, listed[i, 0], BLOCK_WORDS)
                     digit = (listed[i, 1] >> (RESOLUTION - 4 - plane)) & 15
-                    top = _blend(mask, _DIGITS[digit, 0], top)
-                    second = _blend(mask, _DIGITS[digit, 1], second)
-                    third = _blend(mask, _DIGITS[digit, 2], third)
-                    fourth = _blend(mask, _DIGITS[digit, 3], fourth)
+                    top |= mask & _DIGITS[digit, 0]
+                    second |= mask & _DIGITS[digit, 1]
+                    third |= mask & _DIGITS[digit, 2]
+                    fourth |= mask & _DIGITS[digit, 3]
                 below, tied = _compare_plane(stream, plane, word, top, below, tied)
                 below, tied = _compare_plane(stream, plane + 1, word, second, below, tied)
                 below, tied = _compare_plane(stream, plane + 2, word, third, below, tied)

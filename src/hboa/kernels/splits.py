@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from hboa.kernels.counting import Counter
 from hboa.kernels.graph import Graph, allowed_parents, holds, prior_change
 from hboa.kernels.jit import inline
-from hboa.kernels.leaves import NONE, ONES, ZEROS, Leaves, score_if_split
+from hboa.kernels.leaves import counted_room
+from hboa.kernels.pool import NONE, ONES, ROOM, ZEROS, Leaves
 from hboa.kernels.scores import BIT, Score, leaf_score
 from hboa.kernels.search import Search
 from hboa.kernels.vectors import (
@@ -56,32 +58,45 @@ def _child(zeros: Any, ones: Any, shift: np.float32) -> Any:
 
 
 @inline
-def _estimate(search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int) -> float:
+def _estimate(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int, count: int) -> float:
     """Estimate the children's score for every allowed parent, and return the greatest."""
     width, shift = leaves.counts.shape[1], np.float32(score.shift)
     zero = to_floats(as_32_bits(splat(0, 16)))
     for i in range(count):
         leaf = search.table[i]
+        room = counted_room(leaves, counter, variable, leaf)
         all_zeros = zero + leaves.records[np.uint64(leaf), ZEROS] + shift
         all_ones = zero + leaves.records[np.uint64(leaf), ONES] + shift
-        for at in range(0, width, 16):
-            zeros = to_floats(load(leaves.counts, 2 * leaf * width + at, 16))
-            ones = to_floats(load(leaves.counts, (2 * leaf + 1) * width + at, 16))
-            children = _child(zeros + shift, ones + shift, shift) + _child(all_zeros - zeros, all_ones - ones, shift)
+        for at in range(0, len(graph.parents), 16):
+            zeros = to_floats(load(leaves.counts, 2 * room * width + at, 16))
+            ones = to_floats(load(leaves.counts, (2 * room + 1) * width + at, 16))
+            children = _child(zeros + shift, ones + shift, shift) + _child(
+                all_zeros - zeros, all_ones - ones, shift
+            )
             store(search.estimates, at, load(search.estimates, at, 16) + children if i else children)
     greatest = nowhere = zero - np.inf
     for word in range(graph.parents.shape[1]):
         allowed = allowed_parents(graph, variable, word)
         for at in range(0, 64, 16):
-            estimates = keep_lanes(load(search.estimates, 64 * word + at, 16), allowed >> np.uint64(at), nowhere)
+            estimates = keep_lanes(
+                load(search.estimates, 64 * word + at, 16), allowed >> np.uint64(at), nowhere
+            )
             store(search.estimates, 64 * word + at, estimates)
             greatest = maximum(greatest, estimates)
     return greatest_float(greatest)
 
 
 @inline
+def _exact_score(leaves: Leaves, score: Score, variable: int, leaf: int, parent: int) -> int:
+    record, at = leaves.records[np.uint64(leaf)], np.uint64(parent)
+    line = np.uint64(2 * (leaves.owner[variable] if record[ROOM] == NONE else record[ROOM]))
+    zeros, ones = np.int64(leaves.counts[line, at]), np.int64(leaves.counts[line + np.uint64(1), at])
+    return leaf_score(score, zeros, ones) + leaf_score(score, record[ZEROS] - zeros, record[ONES] - ones)
+
+
+@inline
 def best_split(
-    search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int, count: int
 ) -> tuple[int, int]:
     """The gain and the parent of the best split of all the first `count` leaves of `search.table`, or (0, NONE)."""
     unsplit = perfect = members = 0
@@ -93,7 +108,7 @@ def best_split(
         members += zeros + ones + 3
     if perfect + score.edge_cost <= unsplit:
         return 0, NONE
-    greatest = _estimate(search, leaves, graph, score, variable, count)
+    greatest = _estimate(search, leaves, counter, graph, score, variable, count)
     burnside = count if score.shift else 0
     doubt = burnside * _BURNSIDE_ERROR + members * (4 * LOG_ERROR + count * 2e-5) + 2 * score.edge_cost / BIT
     cutoff = max(greatest, unsplit / BIT - burnside * _BURNSIDE_CONSTANT) - doubt
@@ -107,7 +122,7 @@ def best_split(
             contenders ^= 1 << (parent - first)
             children = 0
             for i in range(count):
-                children += score_if_split(leaves, score, search.table[i], parent)
+                children += _exact_score(leaves, score, variable, search.table[i], parent)
             if score.edge_cost and not holds(graph.parents, variable, parent):
                 children += score.edge_cost * prior_change(graph, parent, variable)
             if children > best:

@@ -3,8 +3,6 @@
 Ties go to the first child, then to the first parent.
 """
 
-import numpy as np
-
 from hboa.kernels.counting import Counter
 from hboa.kernels.graph import (
     Graph,
@@ -16,26 +14,19 @@ from hboa.kernels.graph import (
     reconnect,
 )
 from hboa.kernels.jit import inline, kernel, subroutine
-from hboa.kernels.leaves import (
-    NONE,
-    STEPS,
-    Leaves,
-    has_room,
-    merge_gain,
-    plant,
-    release,
-)
+from hboa.kernels.leaves import merge_gain, plant
+from hboa.kernels.pool import NONE, Leaves, is_full, release
 from hboa.kernels.sampling import VARIABLE
 from hboa.kernels.scores import Score
-from hboa.kernels.search import Search, list_table, split_every_leaf
+from hboa.kernels.search import Search, list_table, split_every_leaf, steps_of
 from hboa.kernels.splits import best_split
 
 
 @subroutine
-def _choose(search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int) -> None:
+def _choose(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int) -> None:
     """Find the parent whose edge to a variable is best added or deleted."""
     count = list_table(search, leaves, variable)
-    best, choice = best_split(search, leaves, graph, score, variable, count)
+    best, choice = best_split(search, leaves, counter, graph, score, variable, count)
     for i in range(graph.parent_count[variable]):
         parent, bit = search.table_parents[variable, i], 1 << i
         gain = -score.edge_cost * prior_change(graph, parent, variable)
@@ -54,10 +45,10 @@ def _delete_edge(
     """Deletions are rare, so the child's table is simply built again."""
     while leaves.first[child] != NONE:
         release(leaves, child, leaves.first[child])
-    for step in range(leaves.usage[STEPS]):
+    for step in steps_of(leaves, leaves.owner[child]):
         if leaves.steps[step, VARIABLE] == child:
             leaves.steps[step, VARIABLE] = NONE
-    plant(leaves, counter, child, search.present, search.totals, search.selected)
+    plant(leaves, counter, child, search.present, search.totals)
     for i in range(graph.parent_count[child]):
         if search.table_parents[child, i] != parent:
             split_every_leaf(search, leaves, counter, child, search.table_parents[child, i])
@@ -69,9 +60,9 @@ def _delete_edge(
 @kernel
 def grow_tables(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score) -> None:
     first, stop = 0, len(graph.parents)  # the variables whose best change may have improved
-    while has_room(leaves, np.int64(1)):
+    while not is_full(leaves):
         for variable in range(first, stop):
-            _choose(search, leaves, graph, score, variable)
+            _choose(search, leaves, counter, graph, score, variable)
         child = best = 0
         for variable in range(len(graph.parents)):
             if search.gains[variable] > best:

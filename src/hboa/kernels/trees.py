@@ -1,117 +1,183 @@
 """The greedy search for decision trees, and for decision graphs, which may also merge leaves.
 
-Ties go to the first variable, then to a split before a merge, then to the oldest leaves, then to the first parent.
+It makes the change with the greatest gain first. Ties go to the first variable, then to a split before a
+merge, then to the oldest leaves, then to the first parent.
+
+Most splits need not wait for their turn. One whose parent is already an ancestor forbids no other split and
+can never be forbidden, so it is made at once, by any thread, while its solutions are in the cache. The leaves
+below it inherit its place in the order, and so the trees come out the same.
 """
 
 import numpy as np
 
 from hboa.kernels.counting import Counter
+from hboa.kernels.crew import MESSAGE, meet
 from hboa.kernels.graph import Graph, add_edge, holds, is_allowed
 from hboa.kernels.jit import inline, kernel, subroutine
 from hboa.kernels.layout import IntegerMatrix
-from hboa.kernels.leaves import (
-    CHOICE,
-    FULL,
-    NEXT,
-    NONE,
-    NUMBER,
-    STAMP,
-    Leaves,
-    has_room,
-    merge,
-    merge_gain,
-    release,
-    split,
-)
+from hboa.kernels.leaves import merge, merge_gain, shrink, split
+from hboa.kernels.pool import CHOICE, FULL, NEXT, NONE, NUMBER, PRIORITY, TREE, Leaves, following, has_room, is_full, release
 from hboa.kernels.queue import pop, push
 from hboa.kernels.scores import Score
 from hboa.kernels.search import Search
 from hboa.kernels.splits import best_split
 
+# The ways to search. A limit on parents, a prior or merges make the order within one tree matter too.
+EAGER, IN_TURN, WITH_MERGES = range(3)
 # A change's rank is its variable, then whether it is a merge, then its leaf's number.
 _VARIABLE_SHIFT, _IS_MERGE = 33, 1 << 32
+_ENDLESS = 2**63 - 1
 
 
 @subroutine
-def _offer_merge(
-    leaves: Leaves, score: Score, queue: IntegerMatrix, partners: IntegerMatrix, variable: int
-) -> None:
-    """Queue a variable's best merge. The offer lapses with the variable's next step."""
+def _advance(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, way: int, variable: int, leaf: int
+) -> int:
+    """Make a leaf's chosen split if it is still allowed, and choose again. Return the new leaf, or NONE."""
     records = leaves.records
-    best, kept = 0, NONE
-    newer = leaves.first[variable]
-    while newer != NONE:
-        older = records[newer, NEXT]
-        while older != NONE:
-            gain = merge_gain(records, score, older, newer)
-            if gain > best or (gain == best and best and records[older, NUMBER] <= records[kept, NUMBER]):
-                best, kept, partners[variable, 0] = gain, older, newer
-            older = records[older, NEXT]
-        newer = records[newer, NEXT]
-    if best:
-        push(queue, best, variable << _VARIABLE_SHIFT | _IS_MERGE, kept, leaves.step_count[variable])
+    parent, inherited = records[leaf, CHOICE], records[leaf, PRIORITY] if way == EAGER else _ENDLESS
+    new = NONE
+    if parent != NONE and is_allowed(graph, parent, variable):
+        new = split(leaves, counter, variable, leaf, parent)
+        if not holds(graph.parents, variable, parent):
+            add_edge(graph, parent, variable)
+    for turn in range(1 + (new != NONE)):
+        child = search.table[0] = new if turn else leaf
+        gain, records[child, CHOICE] = best_split(search, leaves, counter, graph, score, variable, 1)
+        records[child, PRIORITY] = min(gain, inherited)
+        if gain or way == WITH_MERGES or score.edge_cost:
+            shrink(leaves, counter, variable, child)
+        else:  # nothing can raise its gain again
+            release(leaves, variable, child)
+    return new
+
+
+@subroutine
+def _rate_all(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, way: int, variable: int
+) -> None:
+    leaf = leaves.first[variable]
+    while leaf != NONE and has_room(leaves, variable, np.int64(1)):
+        leaves.records[leaf, CHOICE], leaves.records[leaf, PRIORITY] = NONE, _ENDLESS
+        after = leaves.records[leaf, NEXT]
+        _advance(search, leaves, counter, graph, score, way, variable, leaf)
+        leaf = after
 
 
 @inline
-def _list_leaves(leaves: Leaves, variable: int) -> int:
-    count, leaf = 0, leaves.first[variable]
+def _sweep(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, way: int, variable: int
+) -> None:
+    """Advance a tree until each of its leaves waits for a split that would relate two variables anew."""
+    waiting, leaf = NONE, leaves.first[variable]
+    while leaf != NONE and has_room(leaves, variable, np.int64(1)):
+        parent = leaves.records[leaf, CHOICE]
+        if holds(graph.ancestors, variable, parent) or holds(graph.descendants, variable, parent):
+            _advance(search, leaves, counter, graph, score, way, variable, leaf)
+        else:
+            waiting = leaf
+        leaf = following(leaves, variable, waiting)
+
+
+@inline
+def _rank(records: IntegerMatrix, leaf: int) -> int:
+    return records[leaf, TREE] << _VARIABLE_SHIFT | records[leaf, NUMBER]
+
+
+@inline
+def _offer(queue: IntegerMatrix, records: IntegerMatrix, leaf: int) -> None:
+    if leaf != NONE and records[leaf, PRIORITY]:
+        push(queue, records[leaf, PRIORITY], _rank(records, leaf), leaf)
+
+
+@subroutine
+def _offer_all(queue: IntegerMatrix, leaves: Leaves, variable: int) -> None:
+    leaf = leaves.first[variable]
     while leaf != NONE:
-        leaves.unrated[count] = leaf
-        count, leaf = count + 1, leaves.records[leaf, NEXT]
-    return count
+        _offer(queue, leaves.records, leaf)
+        leaf = leaves.records[leaf, NEXT]
 
 
-@inline
-def _apply_next(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score
-) -> tuple[int, int]:
-    """Take the queue's first change. Return its variable, and how many leaves it put in `leaves.unrated`.
+@subroutine
+def _offer_merge(queue: IntegerMatrix, search: Search, leaves: Leaves, score: Score, variable: int) -> None:
+    records = leaves.records
+    best, best_numbers = 0, (0, 0)
+    one = leaves.first[variable]
+    while one != NONE:
+        other = records[one, NEXT]
+        while other != NONE:
+            older, newer = (one, other) if records[one, NUMBER] < records[other, NUMBER] else (other, one)
+            gain, numbers = merge_gain(records, score, one, other), (records[older, NUMBER], records[newer, NUMBER])
+            if gain > best or (gain == best and numbers < best_numbers):
+                best, best_numbers = gain, numbers
+                search.changes[variable, 0], search.changes[variable, 1] = older, newer
+            other = records[other, NEXT]
+        one = records[one, NEXT]
+    search.gains[variable] = best
+    if best:
+        push(queue, best, variable << _VARIABLE_SHIFT | _IS_MERGE, search.changes[variable, 0])
 
-    New edges only ever forbid splits, so whether one is still allowed is checked when its turn comes.
-    """
-    rank, leaf, stamp = pop(leaves.queue)
-    variable, parent = rank >> _VARIABLE_SHIFT, leaves.records[np.uint64(leaf), CHOICE]
-    leaves.unrated[0] = leaf
-    if rank & _IS_MERGE:
-        if stamp != leaves.step_count[variable]:
-            return variable, 0
-        merge(leaves, variable, leaf, search.changes[variable, 0])
-        return variable, 1
-    if stamp != leaves.records[np.uint64(leaf), STAMP]:
-        return variable, 0
-    if not is_allowed(graph, parent, variable):
-        return variable, 1
-    leaves.unrated[1] = split(leaves, counter, variable, leaf, parent)
-    if not holds(graph.parents, variable, parent):
-        add_edge(graph, parent, variable)
-        if score.edge_cost:  # the other leaves now get this edge free
-            return variable, _list_leaves(leaves, variable)
-    return variable, 2
+
+@subroutine
+def _take_turns(
+    queue: IntegerMatrix, search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, way: int
+) -> bool:
+    """Make some changes in their order, or all of them unless eager. Return whether any may be left."""
+    records, size = leaves.records, len(graph.parents)
+    queue[0, 0] = 0
+    for variable in range(size):
+        _offer_all(queue, leaves, variable)
+        if way == WITH_MERGES:
+            _offer_merge(queue, search, leaves, score, variable)
+    for _ in range(queue[0, 0] // 2 + size // 4 + 1 if way == EAGER else _ENDLESS):
+        if not queue[0, 0]:
+            return False
+        gain, rank, leaf = pop(queue)
+        variable = rank >> _VARIABLE_SHIFT
+        leaves.usage[0, FULL] |= queue[0, 0] + len(records) >= len(queue)
+        if leaves.usage[0, FULL] or not has_room(leaves, variable, np.int64(1)):
+            return False
+        if rank & _IS_MERGE:
+            if gain != search.gains[variable]:
+                continue
+            leaf = search.changes[variable, 0]
+            merge(leaves, variable, leaf, search.changes[variable, 1])
+            records[leaf, CHOICE] = NONE
+        elif gain != records[leaf, PRIORITY] or rank != _rank(records, leaf):
+            continue
+        parents = graph.parent_count[variable]
+        new = _advance(search, leaves, counter, graph, score, way, variable, leaf)
+        if score.edge_cost and graph.parent_count[variable] > parents:  # the other leaves now get this edge free
+            _rate_all(search, leaves, counter, graph, score, way, variable)
+            _offer_all(queue, leaves, variable)
+        else:
+            _offer(queue, records, leaf)
+            _offer(queue, records, new)
+        if way == WITH_MERGES:
+            _offer_merge(queue, search, leaves, score, variable)
+    return True
 
 
 @kernel
 def grow_trees(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, merges: bool
+    search: Search,
+    leaves: Leaves,
+    counter: Counter,
+    graph: Graph,
+    board: IntegerMatrix,
+    thread: int,
+    score: Score,
+    queue: IntegerMatrix,
+    way: int,
 ) -> None:
-    queue, records = leaves.queue, leaves.records
-    queue[0, 0] = stamp = begun = 0
-    while has_room(leaves, np.int64(1)) and (begun < len(graph.parents) or queue[0, 0]):
-        if begun < len(graph.parents):
-            variable, unrated = begun, _list_leaves(leaves, begun)
-            begun += 1
-        else:
-            variable, unrated = _apply_next(search, leaves, counter, graph, score)
-        if queue[0, 0] + unrated + 2 >= len(queue):
-            leaves.usage[FULL] = 1
+    for variable in range(thread, len(graph.parents), len(board)):
+        _rate_all(search, leaves, counter, graph, score, way, variable)
+    while True:
+        meet(board, thread)
+        if thread == 0:
+            board[0, MESSAGE] = not is_full(leaves) and _take_turns(queue, search, leaves, counter, graph, score, way)
+        meet(board, thread)
+        if not board[0, MESSAGE]:
             return
-        for i in range(unrated):
-            leaf = search.table[0] = leaves.unrated[i]
-            at, stamp = np.uint64(leaf), stamp + 1
-            gain, records[at, CHOICE] = best_split(search, leaves, graph, score, variable, 1)
-            records[at, STAMP] = stamp
-            if gain:
-                push(queue, gain, variable << _VARIABLE_SHIFT | records[at, NUMBER], leaf, stamp)
-            elif not (merges or score.edge_cost):  # nothing can raise its gain again
-                release(leaves, variable, leaf)
-        if merges and unrated:
-            _offer_merge(leaves, score, queue, search.changes, variable)
+        for variable in range(thread, len(graph.parents), len(board)):
+            _sweep(search, leaves, counter, graph, score, way, variable)
