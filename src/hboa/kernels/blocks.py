@@ -22,22 +22,27 @@ def _chunk(rows: Rows, member: np.uint64, first_bit: int, width: int) -> np.uint
     return bits & np.uint64((1 << width) - 1)
 
 
+@inline
+def _two_lookups(table: Table, bits: np.uint64, width: np.uint64, scale: int) -> int:
+    low_bits = np.uint64(len(table) - 1)
+    return table[bits & low_bits] + scale * table[bits >> width & low_bits]
+
+
 @kernel
 def sum_chunks(rows: Rows, width: int, table: Table, scale: int, weights: Integers, key_words: Integers, keys: Keys) -> None:
     """Add each chunk, times its weight, to its word of the key.
 
     A chunk is five lookups of `width` bits, each of which counts `scale` times as much as the one before.
     """
-    shift, low_bits = np.uint64(width), np.uint64((1 << width) - 1)
+    shift, low_bits = np.uint64(width), np.uint64(len(table) - 1)
     for first in range(0, len(rows), BATCH):
         for chunk in range(len(weights)):
             weight, word = weights[chunk], np.uint64(key_words[chunk])
             for member in range(np.uint64(first), np.uint64(min(first + BATCH, len(rows)))):
-                bits, total, factor = _chunk(rows, member, chunk * LOOKUPS * width, LOOKUPS * width), 0, weight
-                for _ in range(LOOKUPS):
-                    total += factor * table[bits & low_bits]
-                    bits, factor = bits >> shift, factor * scale
-                keys[member, word] += total
+                bits = _chunk(rows, member, chunk * LOOKUPS * width, LOOKUPS * width)
+                total = table[bits & low_bits] + scale * _two_lookups(table, bits >> shift, shift, scale)
+                total += scale * scale * scale * _two_lookups(table, bits >> np.uint64(3 * width), shift, scale)
+                keys[member, word] += weight * total
 
 
 @kernel

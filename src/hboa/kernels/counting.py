@@ -9,7 +9,7 @@ import numpy as np
 
 from hboa.kernels.jit import inline, subroutine
 from hboa.kernels.layout import BLOCK_WORDS, Columns, Indices, Rows, WordMatrix, Words
-from hboa.kernels.rows import load_rows, row_width, word_of_row
+from hboa.kernels.rows import load_rows, row_width
 from hboa.kernels.vectors import (
     as_32_bits,
     compress,
@@ -101,20 +101,26 @@ def _add_rows(
     rows: Rows, starts: Indices, count: int, width: int, offset: int, planes: Words, depth: int
 ) -> None:
     """Sum the rows in binary counters, one per bit of a vector, with one plane per binary digit."""
-    ones = twos = fours = splat(0, 8)
-    for level in range(3, depth):
+    ones = twos = fours = eights = sixteens = carried = splat(0, 8)
+    for level in range(5, depth):
         store(planes, 8 * level, ones)
     for at in range(0, count, 64 // width):
         ones, twos, first = _add_four(ones, twos, rows, starts, at, width, offset)
         ones, twos, second = _add_four(ones, twos, rows, starts, at + 32 // width, width, offset)
         fours, carry = _full_adder(fours, first, second)
-        for level in range(3, depth):
-            plane = load(planes, 8 * level, 8)
-            store(planes, 8 * level, plane ^ carry)
-            carry &= plane
+        eights, carry = eights ^ carry, eights & carry
+        sixteens, carry = sixteens ^ carry, sixteens & carry
+        carried |= carry  # a counter overflows at most once in four turns
+        if (at + 64 // width) & (256 // width - 1) == 0 or at + 64 // width >= count:
+            for level in range(5, depth):
+                plane = load(planes, 8 * level, 8)
+                store(planes, 8 * level, plane ^ carried)
+                carried &= plane
     store(planes, 0, ones)
     store(planes, 8, twos)
     store(planes, 16, fours)
+    store(planes, 24, eights)
+    store(planes, 32, sixteens)
 
 
 @inline
@@ -144,15 +150,21 @@ def _count_few(rows: Rows, starts: Indices, count: int, width: int, counts: Coun
     for word in range(0, words, 4):
         first = second = third = fourth = spread_bits(np.uint64(0))
         for i in range(count):
-            first += spread_bits(word_of_row(rows, starts[i], width, word))
+            at = np.int64(starts[i]) * (rows.shape[1] >> 3 if width == 8 else 1) + word
+            first += spread_bits(word_at(rows, at))
             if width > 1:
-                second += spread_bits(word_of_row(rows, starts[i], width, word + 1))
+                second += spread_bits(word_at(rows, at + 1))
             if width > 2:
-                third += spread_bits(word_of_row(rows, starts[i], width, word + 2))
-                fourth += spread_bits(word_of_row(rows, starts[i], width, word + 3))
-        for i, byte in enumerate((first, second, third, fourth)):
-            if word + i < words:
-                store(counts, 64 * (line * words + word + i), as_32_bits(byte))
+                third += spread_bits(word_at(rows, at + 2))
+                fourth += spread_bits(word_at(rows, at + 3))
+        at = 64 * (line * words + word)
+        store(counts, at, as_32_bits(first))
+        if width > 1 and word + 1 < words:
+            store(counts, at + 64, as_32_bits(second))
+        if width > 2 and word + 2 < words:
+            store(counts, at + 128, as_32_bits(third))
+        if width > 2 and word + 3 < words:
+            store(counts, at + 192, as_32_bits(fourth))
 
 
 @inline

@@ -22,6 +22,8 @@ import numba
 import platformdirs
 from numba.core import caching, sigutils, types
 
+from hboa.kernels.linking import KernelCompiler, link
+
 # Without the runtime there is no reference counting in hot loops, and no allocation.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
@@ -31,12 +33,12 @@ _kernels: list["Kernel"] = []
 
 def inline(function: Callable[..., Any]) -> Callable[..., Any]:
     """A small helper that is compiled into each kernel that calls it."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    return link(function, "alwaysinline", _OPTIONS)
 
 
 def subroutine(function: Callable[..., Any]) -> Callable[..., Any]:
     """A large helper, which kernels call."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    return link(function, "noinline", _OPTIONS)
 
 
 class Kernel:
@@ -52,9 +54,12 @@ class Kernel:
     def __call__(self, *arguments: Any) -> Any:
         return self.compiled(*arguments)
 
+    def _dispatcher(self) -> Any:
+        return numba.njit(pipeline_class=KernelCompiler, **_OPTIONS)(self.function)
+
     @cached_property
     def compiled(self) -> Any:
-        dispatcher = numba.njit(**_OPTIONS)(self.function)
+        dispatcher = self._dispatcher()
         hints = typing.get_type_hints(self.function, include_extras=True)
         signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
         build = (self.source, numba.__version__, sys.version, numba.config.BOUNDSCHECK)
@@ -67,7 +72,7 @@ class Kernel:
                 _compile_cached(dispatcher, signature, folder)
         except OSError as error:
             _say_once(f"cannot keep compiled kernels ({error.strerror}); set HBOA_CACHE to a writable folder")
-            dispatcher = numba.njit(**_OPTIONS)(self.function)
+            dispatcher = self._dispatcher()
             dispatcher.compile(signature)
         dispatcher.disable_compile()
         return dispatcher

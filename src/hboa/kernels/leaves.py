@@ -25,10 +25,10 @@ from hboa.kernels.pool import (
     take,
     vacate,
 )
-from hboa.kernels.rows import row_width, word_of_row
+from hboa.kernels.rows import row_width
 from hboa.kernels.sampling import ABSORBED, LEAF, MERGE, PARENT, VARIABLE
 from hboa.kernels.scores import Score, leaf_score
-from hboa.kernels.vectors import load, store
+from hboa.kernels.vectors import load, store, word_at
 
 
 @inline
@@ -107,14 +107,15 @@ def _split_large(leaves: Leaves, counter: Counter, variable: int, leaf: int, new
 @inline
 def _split_small(leaves: Leaves, counter: Counter, leaf: int, new: int, parent: int) -> None:
     records, listed, aside = leaves.records, leaves.listed, counter.starts
-    width, shift = row_width(counter.rows), np.uint64(parent & 63)
+    shift, word = np.uint64(parent & 63), parent >> 6
+    stride = max(1, counter.rows.shape[1] >> 3)
     for value in range(2):
         first, count = np.uint64(records[leaf, FIRST_ZERO + value]), np.uint64(records[leaf, value])
         moved = np.uint64(0)
         for i in range(count):
             start = listed[first + i]
             listed[first + i - moved] = aside[moved] = start
-            moved += (word_of_row(counter.rows, start, width, parent >> 6) >> shift) & np.uint64(1)
+            moved += (word_at(counter.rows, start * stride + word) >> shift) & np.uint64(1)
         for i in range(moved):
             listed[first + count - moved + i] = aside[i]
         records[leaf, value], records[new, value] = count - moved, moved

@@ -6,7 +6,7 @@ import numpy as np
 
 from hboa.kernels.jit import inline, kernel
 from hboa.kernels.layout import Indices, Rows, Words
-from hboa.kernels.vectors import join, load, store, word_at
+from hboa.kernels.vectors import join, load, store
 
 
 @inline
@@ -27,11 +27,6 @@ def load_rows(rows: Rows, starts: Indices, at: int, step: int, width: int, offse
 @inline
 def row_width(rows: Rows) -> int:
     return min(rows.shape[1], 8)
-
-
-@inline
-def word_of_row(rows: Rows, start: int, width: int, word: int) -> np.uint64:
-    return word_at(rows, np.int64(start) * (rows.shape[1] >> 3 if width == 8 else 1) + word)
 
 
 @inline
