@@ -17,7 +17,7 @@ from hboa.kernels.tables import grow_tables
 from hboa.kernels.trees import EAGER, IN_TURN, WITH_MERGES, grow_trees
 
 LEAST_SHARE = 2**15  # words of columns that pay for a thread
-SMALL_SHARE = 32  # a tree's leaf is small with one in this many of the selected solutions
+SMALL_SHARE = 64  # a tree's leaf is small with one in this many of the selected solutions
 
 
 def _integers(*shape: int) -> np.ndarray:

@@ -19,7 +19,8 @@ BIT = 1 << FRACTION_BITS
 class Score(NamedTuple):
     part: Integers
     whole: Integers
-    shift: float  # part[m] is about (m + shift) log2(m + shift), but for linear terms
+    entropy_terms: Integers  # m log2 m, which is both `part` and `whole` under BIC
+    is_k2: bool
     leaf_cost: int
     edge_cost: int  # for each edge by which a network differs from the prior network
 
@@ -27,7 +28,7 @@ class Score(NamedTuple):
 def new_score(metric: str, selected: int, penalty: float, prior_strength: float) -> Score:
     length = 1 << (selected + 1).bit_length()
     leaf_cost = int(penalty * int(_logarithms(length)[selected]))
-    return Score(*_tables(metric, length), 0.5 * (metric == "k2"), leaf_cost, int(prior_strength * BIT))
+    return Score(*_tables(metric, length), _tables("bic", length)[0], metric == "k2", leaf_cost, int(prior_strength * BIT))
 
 
 @cache
@@ -55,3 +56,9 @@ def _tables(metric: str, length: int) -> tuple[Integers, Integers]:
 @inline
 def leaf_score(score: Score, zeros: int, ones: int) -> int:
     return score.part[np.uint64(zeros)] + score.part[np.uint64(ones)] - score.whole[np.uint64(zeros + ones)]
+
+
+@inline
+def bic_score(score: Score, zeros: int, ones: int) -> int:
+    terms = score.entropy_terms
+    return terms[np.uint64(zeros)] + terms[np.uint64(ones)] - terms[np.uint64(zeros + ones)]

@@ -25,7 +25,7 @@ class Search(NamedTuple):
     table_parents: IntegerMatrix  # by variable: bit i of a leaf's number is the value of parent i
     table: Integers  # the leaves to split together
     totals: Counts
-    estimates: Annotated[np.ndarray, "f4[::1]"]  # by candidate parent
+    ceilings: Annotated[np.ndarray, "f4[::1]"]  # by candidate parent
 
 
 @inline

@@ -1,10 +1,12 @@
 """Finding the best parent on which to split some leaves.
 
-Cheap floats with a known error discard nearly all candidates. Exact scores decide among the rest.
+A cheap ceiling on every candidate's score discards nearly all of them. Exact scores decide among the rest.
+
+Under BIC, a split gains m times a mutual information, which in nats is at most Pearson's chi-squared.
+K2 scores a leaf of m solutions at least log2(m / 2 + 1) / 2 below BIC, as C(m, k) >= 2^(m H) / sqrt(2 m).
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -13,118 +15,103 @@ from hboa.kernels.graph import Graph, allowed_parents, holds, prior_change
 from hboa.kernels.jit import inline
 from hboa.kernels.leaves import counted_room
 from hboa.kernels.pool import NONE, ONES, ROOM, ZEROS, Leaves
-from hboa.kernels.scores import BIT, Score, leaf_score
+from hboa.kernels.scores import BIT, Score, bic_score, leaf_score
 from hboa.kernels.search import Search
 from hboa.kernels.vectors import (
     as_32_bits,
+    float_bits,
     greatest_float,
     keep_lanes,
-    lanes_above,
+    lanes_from,
     load,
     lowest_one,
     maximum,
-    multiply_add,
-    reinterpret,
     splat,
     store,
     to_floats,
 )
 
-# log2(x) - x - 126 for x from 1 to 2, highest power first.
-_LOG_REMAINDER = (-0.0784407, 0.6260322, -2.0783352, 3.0292114, -128.4983531)
-LOG_ERROR = 1.5e-4  # of `log2_estimate`, with room for the rounding of sums
-# K2 uses Burnside's formula: log2 m! is (m + 1/2) log2((m + 1/2) / e) + log2(2 pi) / 2, less at most 0.105.
-_BURNSIDE_CONSTANT = math.log2(2 * math.pi * math.e)
-_BURNSIDE_ERROR = 0.5
+# Rounding moves d = a1 m0 - a0 m1 by less than e = m0 m1 / 2^22, and (d + e)^2 <= (1 + 1/64) (d^2 + 64 e^2).
+_BITS_PER_NAT, _ROUNDING = 1.02 / math.log(2), 64 * 2.0**-44
 
 
 @inline
-def log2_estimate(values: Any) -> Any:
-    """A float's bits, read as an integer, are nearly its logarithm. A polynomial adds the rest."""
-    bits = reinterpret(values)
-    mantissas = reinterpret((bits & 0x007FFFFF) | 0x3F800000)
-    remainder = multiply_add(mantissas, _LOG_REMAINDER[0], _LOG_REMAINDER[1])
-    remainder = multiply_add(remainder, mantissas, _LOG_REMAINDER[2])
-    remainder = multiply_add(remainder, mantissas, _LOG_REMAINDER[3])
-    remainder = multiply_add(remainder, mantissas, _LOG_REMAINDER[4])
-    return multiply_add(to_floats(bits), 2.0**-23, remainder)
+def _add_ceilings(search: Search, leaves: Leaves, score: Score, leaf: int, room: int, size: int, is_first: bool) -> None:
+    """For each candidate, the most by which the leaf's children can score above the leaf's own BIC score."""
+    width, zero = leaves.counts.shape[1], to_floats(as_32_bits(splat(0, 16)))
+    all_zeros, all_ones = float(leaves.records[leaf, ZEROS]), float(leaves.records[leaf, ONES])
+    members, balance = all_zeros + all_ones, all_zeros * all_ones
+    scale, rounding = _BITS_PER_NAT * members / max(balance, 1.0), _ROUNDING * balance * balance
+    # A float's bits, read as an integer, are 2^23 times a little less than its logarithm plus 127.
+    slope, offset = (-(2.0**-24), 64.501) if score.is_k2 else (0.0, 0.001)
+    for at in range(0, size, 16):
+        zeros = to_floats(load(leaves.counts, 2 * room * width + at, 16))
+        ones = to_floats(load(leaves.counts, (2 * room + 1) * width + at, 16))
+        moved, difference = zeros + ones, ones * all_zeros - zeros * all_ones
+        sides = moved * (zero + members - moved)
+        chi_squared = (difference * difference + rounding) / maximum(sides, zero + max(members - 1, 1.0))
+        ceilings = chi_squared * scale + to_floats(float_bits(sides + (2 * members + 4))) * slope + offset
+        store(search.ceilings, at, ceilings if is_first else ceilings + load(search.ceilings, at, 16))
 
 
 @inline
-def _child(zeros: Any, ones: Any, shift: np.float32) -> Any:
-    """A child's score, but for terms that sum to a constant. Its counts come shifted by `shift`."""
-    both = zeros + ones + shift
-    return multiply_add(zeros, log2_estimate(zeros), ones * log2_estimate(ones)) - both * log2_estimate(both)
-
-
-@inline
-def _estimate(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int, count: int) -> float:
-    """Estimate the children's score for every allowed parent, and return the greatest."""
-    width, shift = leaves.counts.shape[1], np.float32(score.shift)
-    zero = to_floats(as_32_bits(splat(0, 16)))
-    for i in range(count):
-        leaf = search.table[i]
-        room = counted_room(leaves, counter, variable, leaf)
-        all_zeros = zero + leaves.records[np.uint64(leaf), ZEROS] + shift
-        all_ones = zero + leaves.records[np.uint64(leaf), ONES] + shift
-        for at in range(0, len(graph.parents), 16):
-            zeros = to_floats(load(leaves.counts, 2 * room * width + at, 16))
-            ones = to_floats(load(leaves.counts, (2 * room + 1) * width + at, 16))
-            children = _child(zeros + shift, ones + shift, shift) + _child(
-                all_zeros - zeros, all_ones - ones, shift
-            )
-            store(search.estimates, at, load(search.estimates, at, 16) + children if i else children)
-    greatest = nowhere = zero - np.inf
+def _highest_allowed(search: Search, graph: Graph, variable: int) -> float:
+    """Sink the ceilings of the candidates that are not allowed, and return the highest that is left."""
+    highest = to_floats(as_32_bits(splat(0, 64))) - np.inf
     for word in range(graph.parents.shape[1]):
-        allowed = allowed_parents(graph, variable, word)
-        for at in range(0, 64, 16):
-            estimates = keep_lanes(
-                load(search.estimates, 64 * word + at, 16), allowed >> np.uint64(at), nowhere
-            )
-            store(search.estimates, 64 * word + at, estimates)
-            greatest = maximum(greatest, estimates)
-    return greatest_float(greatest)
+        ceilings = keep_lanes(load(search.ceilings, 64 * word, 64), allowed_parents(graph, variable, word), -np.inf)
+        store(search.ceilings, 64 * word, ceilings)
+        highest = maximum(highest, ceilings)
+    return greatest_float(highest)
 
 
 @inline
-def _exact_score(leaves: Leaves, score: Score, variable: int, leaf: int, parent: int) -> int:
-    record, at = leaves.records[np.uint64(leaf)], np.uint64(parent)
-    line = np.uint64(2 * (leaves.owner[variable] if record[ROOM] == NONE else record[ROOM]))
-    zeros, ones = np.int64(leaves.counts[line, at]), np.int64(leaves.counts[line + np.uint64(1), at])
-    return leaf_score(score, zeros, ones) + leaf_score(score, record[ZEROS] - zeros, record[ONES] - ones)
+def _exact_score(search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int, parent: int) -> int:
+    """Of all the children, with what the prior makes of the edge."""
+    total, at = 0, np.uint64(parent)
+    for i in range(count):
+        record = leaves.records[np.uint64(search.table[i])]
+        line = np.uint64(2 * (leaves.owner[variable] if record[ROOM] == NONE else record[ROOM]))
+        zeros, ones = np.int64(leaves.counts[line, at]), np.int64(leaves.counts[line + np.uint64(1), at])
+        total += leaf_score(score, zeros, ones) + leaf_score(score, record[ZEROS] - zeros, record[ONES] - ones)
+    if score.edge_cost and not holds(graph.parents, variable, parent):
+        total += score.edge_cost * prior_change(graph, parent, variable)
+    return total
 
 
 @inline
 def best_split(
     search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int, count: int
 ) -> tuple[int, int]:
-    """The gain and the parent of the best split of all the first `count` leaves of `search.table`, or (0, NONE)."""
-    unsplit = perfect = members = 0
+    """The gain and the parent of the best split of the first `count` leaves of `search.table`, or (0, NONE)."""
+    unsplit, perfect, base = 0, score.edge_cost, score.edge_cost
     for i in range(count):
-        leaf = np.uint64(search.table[i])
-        zeros, ones = leaves.records[leaf, ZEROS], leaves.records[leaf, ONES]
+        record = leaves.records[np.uint64(search.table[i])]
+        zeros, ones = record[ZEROS], record[ONES]
         unsplit += leaf_score(score, zeros, ones) + score.leaf_cost
         perfect += leaf_score(score, zeros, 0) + leaf_score(score, 0, ones)
-        members += zeros + ones + 3
-    if perfect + score.edge_cost <= unsplit:
+        base += bic_score(score, zeros, ones) + 4 * (zeros + ones)  # the tables round each logarithm down
+    if perfect <= unsplit:
         return 0, NONE
-    greatest = _estimate(search, leaves, counter, graph, score, variable, count)
-    burnside = count if score.shift else 0
-    doubt = burnside * _BURNSIDE_ERROR + members * (4 * LOG_ERROR + count * 2e-5) + 2 * score.edge_cost / BIT
-    cutoff = max(greatest, unsplit / BIT - burnside * _BURNSIDE_CONSTANT) - doubt
+    for i in range(count):
+        room = counted_room(leaves, counter, variable, search.table[i])
+        _add_ceilings(search, leaves, score, np.uint64(search.table[i]), room, len(graph.parents), i == 0)
+    highest = _highest_allowed(search, graph, variable)
+    if highest < (unsplit - base) / BIT:
+        return 0, NONE
+    # The candidate with the highest ceiling is mostly near the best, and so sets a high bar for the others.
+    first = 0
+    while not lanes_from(load(search.ceilings, first, 64), highest):
+        first += 64
+    favourite = first + lowest_one(lanes_from(load(search.ceilings, first, 64), highest))
+    bar = max(unsplit, _exact_score(search, leaves, graph, score, variable, count, favourite))
     best, choice = unsplit, NONE
-    for first in range(0, leaves.counts.shape[1] if greatest > cutoff else 0, 64):
-        contenders = 0
-        for at in range(0, 64, 16):
-            contenders |= lanes_above(load(search.estimates, first + at, 16), cutoff) << at
+    for first in range(0, len(search.ceilings), 64):
+        contenders = lanes_from(load(search.ceilings, first, 64), (bar - base) / BIT)
         while contenders:
             parent = first + lowest_one(contenders)
-            contenders ^= 1 << (parent - first)
-            children = 0
-            for i in range(count):
-                children += _exact_score(leaves, score, variable, search.table[i], parent)
-            if score.edge_cost and not holds(graph.parents, variable, parent):
-                children += score.edge_cost * prior_change(graph, parent, variable)
-            if children > best:
-                best, choice = children, parent
+            contenders &= contenders - np.uint64(1)
+            children = _exact_score(search, leaves, graph, score, variable, count, parent)
+            choice += (parent - choice) & -np.int64(children > best)
+            best = max(best, children)
     return best - unsplit, choice

@@ -81,6 +81,7 @@ _define_operator((operator.xor, operator.ixor), "xor")
 _define_operator((operator.add, operator.iadd), "add")
 _define_operator((operator.sub, operator.isub), "sub")
 _define_operator((operator.mul, operator.imul), "mul")
+_define_operator((operator.truediv,), "div")
 _define_operator((operator.lshift, operator.ilshift), "shl")
 _define_operator((operator.rshift, operator.irshift), "lshr")
 type_callable(operator.invert)(lambda _: lambda vector: vector if isinstance(vector, Vector) else None)
@@ -282,23 +283,9 @@ def to_floats(_: Any, vector: Any) -> Any:
 
 
 @_primitive
-def reinterpret(_: Any, vector: Any) -> Any:
-    """The bits of floats as integers, or the other way round."""
-    result = Vector(32, vector.lanes, not vector.is_float)
+def float_bits(_: Any, vector: Any) -> Any:
+    result = Vector(32, vector.lanes)
     return result(vector), lambda _, builder, __, values: builder.bitcast(values[0], result.llvm)
-
-
-@_primitive
-def multiply_add(_: Any, vector: Any, factor: Any, term: Any) -> Any:
-    """`vector * factor + term`. Its last digit depends on the CPU, so it must never decide a result."""
-
-    def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        operands = (
-            _as_vector(context, builder, *pair, vector) for pair in zip(values, signature.args, strict=True)
-        )
-        return _call(builder, f"llvm.fmuladd.{_suffix(vector.llvm)}", vector.llvm, *operands)
-
-    return vector(vector, factor, term), code
 
 
 @_primitive
@@ -320,24 +307,25 @@ def greatest_float(_: Any, vector: Any) -> Any:
 
 
 @_primitive
-def lanes_above(_: Any, vector: Any, limit: Any) -> Any:
-    """A word with one bit for each float that is above the limit."""
+def lanes_from(_: Any, vector: Any, limit: Any) -> Any:
+    """A word with one bit for each float that is at least the limit."""
 
     def code(context: Any, builder: Any, _: Any, values: Any) -> Any:
         limits = _as_vector(context, builder, values[1], limit, vector)
-        return _flags_as_word(builder, builder.fcmp_ordered(">", values[0], limits))
+        return _flags_as_word(builder, builder.fcmp_ordered(">=", values[0], limits))
 
-    return types.int64(vector, limit), code
+    return types.uint64(vector, limit), code
 
 
 @_primitive
-def keep_lanes(_: Any, vector: Any, chosen: Any, others: Any) -> Any:
-    """`vector` in the lanes whose bits are set in `chosen`, and `others` in the rest."""
+def keep_lanes(_: Any, vector: Any, chosen: Any, filling: Any) -> Any:
+    """`vector` in the lanes whose bits are set in `chosen`, and `filling` in the rest."""
 
-    def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        return builder.select(_word_as_flags(builder, values[1], vector.lanes), values[0], values[2])
+    def code(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        others = _as_vector(context, builder, values[2], filling, vector)
+        return builder.select(_word_as_flags(builder, values[1], vector.lanes), values[0], others)
 
-    return vector(vector, chosen, others), code
+    return vector(vector, chosen, filling), code
 
 
 @_primitive
