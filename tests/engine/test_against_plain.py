@@ -45,8 +45,8 @@ def test_hboa(name, size, population, t_sb, generations):
 
 @pytest.mark.parametrize("size", [257, 513])
 def test_hboa_on_rows_wider_than_a_vector(size):
-    problem, evolution = builtin("onemax", size), Evolution(size, 400, preset(t_sb=9, penalty=2.2), 1)
-    for expected in islice(plain_hboa.hboa(OBJECTIVES["onemax"], size, 400, 1, t_sb=9, penalty=2.2), 3):
+    problem, evolution = builtin("onemax", size), Evolution(size, 400, preset(t_sb=9, penalty=2), 1)
+    for expected in islice(plain_hboa.hboa(OBJECTIVES["onemax"], size, 400, 1, t_sb=9, penalty=2), 3):
         np.testing.assert_array_equal(advance(evolution, problem), expected)
     assert len(evolution.edges()) > 10
 

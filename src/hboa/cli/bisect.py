@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from hboa.checks import MAX_POPULATION, checked_number
 from hboa.cli import options
-from hboa.engine.settings import MAX_POPULATION, checked_number
 from hboa.errors import InputError
 
 

@@ -17,7 +17,7 @@ def new_board(threads: int, work: int, least_share: int) -> IntegerMatrix:
 
 
 def together(board: IntegerMatrix, job: Callable[[int], None]) -> None:
-    """Call `job` with each thread's number. Ctrl-C waits for them, as none can end while another is missing."""
+    """Call `job` with each thread's number. Ctrl-C waits for all, as none can end without the others."""
     if len(board) == 1:
         return job(0)
     with ThreadPoolExecutor(len(board)) as pool:

@@ -5,10 +5,11 @@ import time
 
 import numpy as np
 
+from hboa.checks import checked_number
 from hboa.engine.model import Model
 from hboa.engine.replacement import new_replacement
 from hboa.engine.selection import new_selection
-from hboa.engine.settings import Edges, Settings, checked_number
+from hboa.engine.settings import Edges, Settings
 from hboa.kernels.layout import Keys, Rows, aligned, on_huge_pages, pack, row_words
 from hboa.kernels.ordering import find_best
 from hboa.kernels.rows import has_converged
@@ -19,7 +20,7 @@ PHASES = ("selection", "structure", "parameters", "sampling", "evaluation", "rep
 
 
 class Evolution:
-    """One population. `generation` is 0 once the first population is told, and counts offspring from there."""
+    """One population. `generation` is 0 once the first population is told, and counts on from there."""
 
     def __init__(self, size: int, population: int, settings: Settings, seed: int, threads: int = 1) -> None:
         settings.check_fit(size, population)

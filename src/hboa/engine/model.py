@@ -5,7 +5,16 @@ import numpy as np
 from hboa.engine.crew import new_board, together
 from hboa.engine.settings import Edges, Settings
 from hboa.engine.structure import LEAST_SHARE, StructureSearch
-from hboa.kernels.layout import BLOCK_WORDS, Indices, Rows, aligned, column_words, on_huge_pages, row_words
+from hboa.kernels.layout import (
+    BLOCK_WORDS,
+    Indices,
+    Rows,
+    Seed,
+    aligned,
+    column_words,
+    on_huge_pages,
+    row_words,
+)
 from hboa.kernels.rows import take_rows
 from hboa.kernels.sampling import (
     CERTAIN,
@@ -58,7 +67,7 @@ class Model:
         shared, threads = (self.network, self._columns, self._present), len(self._board)
         together(self._board, lambda i: learn_parameters(*shared, self._masks[i], self._sums[i], i, threads))
 
-    def sample(self, seed: int, generation: int, rows: Rows) -> None:
+    def sample(self, seed: Seed, generation: int, rows: Rows) -> None:
         """Fill `rows`. This may overwrite what was observed."""
         if self._samples.shape[1] != column_words(len(rows)):
             self._samples = aligned((len(self._columns), column_words(len(rows))))

@@ -5,14 +5,14 @@ import numpy as np
 from hboa.engine.crew import new_board, together
 from hboa.engine.selection import Truncation
 from hboa.engine.settings import Settings
-from hboa.kernels.layout import Keys, Rows, aligned, row_words
+from hboa.kernels.layout import Keys, Rows, Seed, aligned, row_words
 from hboa.kernels.replacement import NOWHERE, Windows, replace_members, restricted_tournaments
 
 _LEAST_SHARE = 2048  # words of rows that a thread must compare to pay for its meetings
 
 
 class RestrictedTournaments:
-    def __init__(self, size: int, population: int, settings: Settings, seed: int, threads: int) -> None:
+    def __init__(self, size: int, population: int, settings: Settings, seed: Seed, threads: int) -> None:
         window = settings.window or max(1, min(size, population // 20))
         self._seed = seed
         self._board = new_board(threads, window * row_words(size), _LEAST_SHARE)
@@ -20,7 +20,9 @@ class RestrictedTournaments:
         places[:window], places[window:] = np.arange(window), NOWHERE
         self._windows = [Windows(window, places, aligned((2 * len(places),), np.uint32)) for _ in self._board]
 
-    def __call__(self, rows: Rows, keys: Keys, offspring: Rows, offspring_keys: Keys, generation: int) -> None:
+    def __call__(
+        self, rows: Rows, keys: Keys, offspring: Rows, offspring_keys: Keys, generation: int
+    ) -> None:
         shared = (rows, keys, offspring, offspring_keys, self._seed, generation)
         together(self._board, lambda i: restricted_tournaments(*shared, self._windows[i], self._board, i))
 
@@ -39,7 +41,7 @@ class ReplaceWorst:
 
 
 def new_replacement(
-    size: int, population: int, settings: Settings, seed: int, threads: int
+    size: int, population: int, settings: Settings, seed: Seed, threads: int
 ) -> RestrictedTournaments | ReplaceWorst:
     if settings.replacement == "restricted":
         return RestrictedTournaments(size, population, settings, seed, threads)

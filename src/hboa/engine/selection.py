@@ -3,13 +3,13 @@
 import numpy as np
 
 from hboa.engine.settings import Settings
-from hboa.kernels.layout import Indices, Keys
+from hboa.kernels.layout import Indices, Keys, Seed
 from hboa.kernels.ordering import BUCKETS, partition
 from hboa.kernels.selection import draw_contestants, hold_tournaments, shuffle_contestants
 
 
 class Tournaments:
-    def __init__(self, population: int, settings: Settings, seed: int) -> None:
+    def __init__(self, population: int, settings: Settings, seed: Seed) -> None:
         self.count, self._size, self._seed = population, settings.tournament_size, seed
         self._draw = draw_contestants if settings.selection == "tournament" else shuffle_contestants
         self._contestants = np.zeros(population * self._size + 16, np.uint32)
@@ -35,7 +35,7 @@ class Truncation:
         return self.best_first(keys)[: self.count]
 
 
-def new_selection(population: int, settings: Settings, seed: int) -> Tournaments | Truncation:
+def new_selection(population: int, settings: Settings, seed: Seed) -> Tournaments | Truncation:
     if settings.selection == "truncation":
         return Truncation(population, settings.selected_count(population))
     return Tournaments(population, settings, seed)

@@ -7,15 +7,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
-from numbers import Integral, Real
 from typing import Any
 
+from hboa.checks import MAX_POPULATION, MAX_SIZE, checked_choice, checked_number
 from hboa.errors import InputError
 
 Edges = tuple[tuple[int, int], ...]
 
-MAX_SIZE = 32_768
-MAX_POPULATION = 2**24  # the largest count whose fixed-point score fits in 64 bits
 MAX_TABLE_PARENTS = 16
 
 CHOICES = {
@@ -144,7 +142,7 @@ def preset(algorithm: str = "hboa", **changes: Any) -> Settings:
     for name in changes.keys() - set(names):
         closest = difflib.get_close_matches(name, names, n=1)
         raise InputError(f"{name}: no such setting; use {' or '.join(closest or names)}")
-    chosen = PRESETS[_choice("algorithm", algorithm, PRESETS)] | changes
+    chosen = PRESETS[checked_choice("algorithm", algorithm, PRESETS)] | changes
     model, metric, replacement = (str(chosen.get(key)).lower() for key in ("model", "metric", "replacement"))
     if "penalty" not in changes and (model, metric) == ("tables", "k2"):
         chosen["penalty"] = 0  # eq. 3 of the 2001 paper has none
@@ -153,26 +151,11 @@ def preset(algorithm: str = "hboa", **changes: Any) -> Settings:
     return Settings(**chosen)
 
 
-def checked_number(name: str, value: Any, kind: type, low: float, high: float) -> Any:
-    """`value` as a plain int or float between `low` and `high`."""
-    is_number = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
-    if not is_number or not low <= value <= high:
-        bounds = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
-        raise InputError(f"{name}: use a {'whole ' * (kind is int)}number {bounds}, not {value!r}")
-    return kind(value)
-
-
-def _choice(name: str, value: Any, choices: Iterable[str]) -> str:
-    if str(value).lower() not in choices:
-        raise InputError(f"{name}: use {' or '.join(choices)}, not {value!r}")
-    return str(value).lower()
-
-
 def _normalised(name: str, value: Any) -> Any:
     if value is None and name in _OPTIONAL:
         return None
     if name in CHOICES:
-        return _choice(name, value, CHOICES[name])
+        return checked_choice(name, value, CHOICES[name])
     if name in _RANGES:
         return checked_number(name, value, *_RANGES[name])
     if name.endswith("_network"):

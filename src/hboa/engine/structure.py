@@ -27,7 +27,9 @@ def _integers(*shape: int) -> np.ndarray:
 class StructureSearch:
     """Learns from whatever `rows` and `columns` hold when it is called. The last row is all zeros."""
 
-    def __init__(self, rows: Rows, columns: Columns, present: Words, settings: Settings, threads: int) -> None:
+    def __init__(
+        self, rows: Rows, columns: Columns, present: Words, settings: Settings, threads: int
+    ) -> None:
         size, selected = len(columns), len(rows) - 1
         self._model = settings.model
         self._way = EAGER if settings.max_parents is None and not settings.prior_strength else IN_TURN
@@ -40,14 +42,20 @@ class StructureSearch:
         shared = (present, start, _integers(size), _integers(size, 2), _integers(size, MAX_TABLE_PARENTS))
         padded = 64 * math.ceil(size / 64)
         self._searches = [
-            Search(*shared, np.empty(2**MAX_TABLE_PARENTS, np.int64), aligned((1, padded), np.uint32), aligned((padded,), np.float32))
+            Search(
+                *shared,
+                np.empty(2**MAX_TABLE_PARENTS, np.int64),
+                aligned((1, padded), np.uint32),
+                aligned((padded,), np.float32),
+            )
             for _ in self._board
         ]
-        # By kind of space, for each thread. Untouched memory is free, and running out only costs a second try.
+        # By kind of space, for each thread. Untouched memory is free, and running out costs a second try.
         variables = math.ceil(size / len(self._board))
         splits = 16 + min(selected // 16, 4 * size)
+        rooms = 8 if settings.model == "trees" else 32
         listed = min(variables * selected, 2**28) + 2 * selected + 16
-        self._reserve(variables * np.array([splits, 32, 0, splits]) + [0, 0, listed, 0])
+        self._reserve(variables * np.array([splits, rooms, 0, splits]) + np.array([0, 0, listed, 0]))
 
     def _reserve(self, shares: np.ndarray) -> None:
         threads, (size, words) = len(self._board), self._counters[0].columns.shape
@@ -102,7 +110,15 @@ def _new_counter(rows: Rows, columns: Columns) -> Counter:
     words = columns.shape[1]
     row_limit = columns.size // (8 + 2 * rows.shape[1])
     starts = aligned((len(rows) + 128,), np.uint32)
-    return Counter(rows, columns, row_limit, aligned((2, words)), starts, aligned((2 * words + 16,)), aligned((8 * COUNTER_BITS,)))
+    return Counter(
+        rows,
+        columns,
+        row_limit,
+        aligned((2, words)),
+        starts,
+        aligned((2 * words + 16,)),
+        aligned((8 * COUNTER_BITS,)),
+    )
 
 
 def _new_graph(size: int, settings: Settings) -> Graph:

@@ -5,8 +5,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from hboa.checks import MAX_POPULATION
 from hboa.engine.memory import peak_bytes
-from hboa.engine.settings import MAX_POPULATION, Settings
+from hboa.engine.settings import Settings
 from hboa.experiments.cell import Cell, Experiment, Json
 from hboa.experiments.costs import bisection_seconds, is_modelled
 from hboa.experiments.search import bisect

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
+from hboa.checks import checked_number
 from hboa.engine.run import run
-from hboa.engine.settings import checked_number
 from hboa.errors import InputError
 from hboa.experiments.bisection import problem_of, runs_of, settings_of
 from hboa.experiments.cell import Cell, Json

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictFloat, StrictInt
 
-from hboa.engine.settings import MAX_POPULATION, Settings, preset
+from hboa.checks import MAX_POPULATION
+from hboa.engine.settings import Settings, preset
 from hboa.errors import InputError
 from hboa.experiments.bisection import bisection_cell, problem_entry
 from hboa.experiments.cell import Cell, Json

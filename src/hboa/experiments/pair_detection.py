@@ -21,7 +21,7 @@ def selected_counts(
 ) -> Iterator[list[int]]:
     """For each run's uniform population, how many winners have 0, 1, 2 and 3 in their first two bits."""
     problem, settings = builtin("trap5", size), preset("boa", tournament_size=tournament_size)
-    stream: Any = np.uint64(seed)
+    stream = np.uint64(seed)
     uniform, select = Model(size, population, settings, 1), new_selection(population, settings, stream)
     rows = aligned((population, row_words(size)))
     for run in range(runs):  # a run takes the place of a generation in the address of each random draw

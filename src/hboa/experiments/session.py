@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hboa.engine.settings import checked_number
+from hboa.checks import checked_number
 from hboa.errors import InputError
 from hboa.experiments.cell import Json
 from hboa.experiments.files import write_atomically

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from hboa.engine.settings import checked_number
+from hboa.checks import checked_number
 from hboa.errors import InputError
 from hboa.experiments.cell import Cell
 from hboa.experiments.convergence import convergence_cell

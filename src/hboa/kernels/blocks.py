@@ -29,7 +29,9 @@ def _two_lookups(table: Table, bits: np.uint64, width: np.uint64, scale: int) ->
 
 
 @kernel
-def sum_chunks(rows: Rows, width: int, table: Table, scale: int, weights: Integers, key_words: Integers, keys: Keys) -> None:
+def sum_chunks(
+    rows: Rows, width: int, table: Table, scale: int, weights: Integers, key_words: Integers, keys: Keys
+) -> None:
     """Add each chunk, times its weight, to its word of the key.
 
     A chunk is five lookups of `width` bits, each of which counts `scale` times as much as the one before.
@@ -41,7 +43,9 @@ def sum_chunks(rows: Rows, width: int, table: Table, scale: int, weights: Intege
             for member in range(np.uint64(first), np.uint64(min(first + BATCH, len(rows)))):
                 bits = _chunk(rows, member, chunk * LOOKUPS * width, LOOKUPS * width)
                 total = table[bits & low_bits] + scale * _two_lookups(table, bits >> shift, shift, scale)
-                total += scale * scale * scale * _two_lookups(table, bits >> np.uint64(3 * width), shift, scale)
+                total += (
+                    scale * scale * scale * _two_lookups(table, bits >> np.uint64(3 * width), shift, scale)
+                )
                 keys[member, word] += weight * total
 
 

@@ -65,7 +65,9 @@ def list_marked(masks: WordMatrix, mask: int, width: int, pending: Words, starts
     """In any order: each pass takes the lowest solution from every word that has any left."""
     left = count = 0
     for word in range(0, masks.shape[1], 8):
-        left = _keep_nonzero(load(masks, mask * masks.shape[1] + word, 8), lane_numbers(8) + word, pending, left)
+        left = _keep_nonzero(
+            load(masks, mask * masks.shape[1] + word, 8), lane_numbers(8) + word, pending, left
+        )
     while left:
         store(pending, left, splat(0, 8))
         kept = 0
@@ -124,7 +126,9 @@ def _add_rows(
 
 
 @inline
-def _count_many(rows: Rows, starts: Indices, count: int, width: int, planes: Words, counts: Counts, line: int) -> None:
+def _count_many(
+    rows: Rows, starts: Indices, count: int, width: int, planes: Words, counts: Counts, line: int
+) -> None:
     store(starts, count, as_32_bits(splat((len(rows) - 1) * width, 64)))
     depth = 3
     while (count * width + 7) >> (3 + depth):
@@ -168,7 +172,9 @@ def _count_few(rows: Rows, starts: Indices, count: int, width: int, counts: Coun
 
 
 @inline
-def _count(rows: Rows, starts: Indices, count: int, width: int, planes: Words, counts: Counts, line: int) -> None:
+def _count(
+    rows: Rows, starts: Indices, count: int, width: int, planes: Words, counts: Counts, line: int
+) -> None:
     if count <= _FEW:
         _count_few(rows, starts, count, width, counts, line)
     else:

@@ -18,7 +18,11 @@ def repeated(rows: Rows, member: int, width: int) -> Any:
         return splat(rows[member, 0], 8)
     if width == 8:
         return load(rows, member * rows.shape[1], 8)
-    half = load(rows, 4 * member, 4) if width == 4 else join(load(rows, 2 * member, 2), load(rows, 2 * member, 2))
+    half = (
+        load(rows, 4 * member, 4)
+        if width == 4
+        else join(load(rows, 2 * member, 2), load(rows, 2 * member, 2))
+    )
     return join(half, half)
 
 
@@ -48,8 +52,10 @@ def _by_half(rows: Rows, starts: Indices, at: int, width: int, own: Any, others:
 
 
 @inline
-def hamming_distances(rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int) -> Any:
-    """From `others[child]`, whose `repeated` start is `own`, to the rows at `starts[at:]`, shifted left by 16."""
+def hamming_distances(
+    rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int
+) -> Any:
+    """From `others[child]`, which is `own` when `repeated`, to the rows at `starts[at:]`, times 2^16."""
     if width == 1:
         low = _by_word(rows, starts, at, 1, own, others, child)
         return as_32_bits(join(low, _by_word(rows, starts, at + 8, 1, own, others, child))) << 16

@@ -50,7 +50,7 @@ def prior_change(graph: Graph, parent: int, child: int) -> int:
 
 @inline
 def _extend(sets: WordMatrix, source: int, owners: WordMatrix, some: int, but_not: int) -> None:
-    """Add `sets[source]` to the set of each variable that is in `owners[some]` but not in `owners[but_not]`."""
+    """Add `sets[source]` to the set of each variable in `owners[some]` but not in `owners[but_not]`."""
     for word in range(sets.shape[1]):
         left = owners[some, word] & ~owners[but_not, word]
         while left:

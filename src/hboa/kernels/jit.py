@@ -25,7 +25,7 @@ from numba.core import caching, sigutils, types
 from hboa.kernels.linking import KernelCompiler, link
 
 # Without the runtime there is no reference counting in hot loops, and no allocation.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 _FOLDER = Path(__file__).parent
 _kernels: list["Kernel"] = []
@@ -62,7 +62,7 @@ class Kernel:
         dispatcher = self._dispatcher()
         hints = typing.get_type_hints(self.function, include_extras=True)
         signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
-        build = (self.source, numba.__version__, sys.version, numba.config.BOUNDSCHECK)
+        build = (self.source, numba.__version__, sys.version, os.environ.get("NUMBA_BOUNDSCHECK"))
         digest = hashlib.sha256(repr((build, dispatcher.targetctx.codegen().magic_tuple())).encode())
         try:
             folder = _cache_root() / f"{self.function.__name__}-{digest.hexdigest()[:20]}"
@@ -104,14 +104,14 @@ def _compile_cached(dispatcher: Any, signature: tuple[Any, ...], folder: Path) -
             return ""
 
     class Implementation(caching.CompileResultCacheImpl):
-        _locator_classes = (Locator,)
+        _locator_classes: Any = (Locator,)
 
     class Cache(caching.FunctionCache):
         _impl_class = Implementation
 
     dispatcher._cache = Cache(dispatcher.py_func)
     if not any(folder.glob("*.nbc")):
-        _say_once("compiling kernels for this CPU, once only (up to half a minute)")
+        _say_once("compiling kernels for this CPU, once only (about ten seconds)")
     try:
         dispatcher.compile(signature)
     except (EOFError, pickle.UnpicklingError):

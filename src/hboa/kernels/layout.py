@@ -22,7 +22,7 @@ WordMatrix = Annotated[np.ndarray, "u8[:, ::1]"]
 Indices = Annotated[np.ndarray, "u4[::1]"]
 Integers = Annotated[np.ndarray, "i8[::1]"]
 IntegerMatrix = Annotated[np.ndarray, "i8[:, ::1]"]
-Seed = Annotated[int, "u8"]
+Seed = Annotated[np.uint64, "u8"]
 
 BLOCK_WORDS = 32
 _CACHE_LINE, _HUGE_PAGE = 64, 2**21

@@ -34,7 +34,12 @@ from hboa.kernels.vectors import load, store, word_at
 @inline
 def _record_step(leaves: Leaves, variable: int, leaf: int, parent: int, absorbed: int) -> int:
     step = leaves.steps[np.uint64(take(leaves, variable, STEPS, 1))]
-    step[VARIABLE], step[LEAF], step[PARENT], step[ABSORBED] = variable, leaves.records[leaf, NUMBER], parent, absorbed
+    step[VARIABLE], step[LEAF], step[PARENT], step[ABSORBED] = (
+        variable,
+        leaves.records[leaf, NUMBER],
+        parent,
+        absorbed,
+    )
     leaves.step_count[variable] += 1
     return leaves.step_count[variable]
 
@@ -157,7 +162,9 @@ def counted_room(leaves: Leaves, counter: Counter, variable: int, leaf: int) -> 
         return record[ROOM]
     for value in range(2):
         _copy(leaves.listed, record[FIRST_ZERO + value], counter.starts, 0, record[value])
-        count_listed(counter.rows, counter.starts, record[value], counter.planes, leaves.counts, 2 * scratch + value)
+        count_listed(
+            counter.rows, counter.starts, record[value], counter.planes, leaves.counts, 2 * scratch + value
+        )
     return scratch
 
 

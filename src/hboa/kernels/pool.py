@@ -1,4 +1,4 @@
-"""Where a search keeps its leaves. Kernels cannot allocate, so they take from arrays and report when one is full.
+"""Where a search keeps its leaves. Kernels cannot allocate, so they take from arrays until one is full.
 
 Each thread owns a part of every array, and with it the variables whose numbers leave its remainder.
 """
@@ -99,7 +99,11 @@ def new_leaf(leaves: Leaves, variable: int, before: int, number: int) -> int:
         leaves.usage[owner, RECORDS + FREE] = leaves.records[leaf, NEXT]
     _link(leaves, variable, leaf, following(leaves, variable, before))
     _link(leaves, variable, before, leaf)
-    leaves.records[leaf, TREE], leaves.records[leaf, NUMBER], leaves.records[leaf, ROOM] = variable, number, NONE
+    leaves.records[leaf, TREE], leaves.records[leaf, NUMBER], leaves.records[leaf, ROOM] = (
+        variable,
+        number,
+        NONE,
+    )
     return leaf
 
 

@@ -66,7 +66,9 @@ def _tournaments(
         if thread == 0 and child >= 0:
             nearest = winner & 0xFFFFFFFF
             wins = is_better(offspring_keys, child, keys, nearest)
-            _admit(rows, keys, spare + ((nearest - spare) & -np.int64(wins)), offspring, offspring_keys, child)
+            _admit(
+                rows, keys, spare + ((nearest - spare) & -np.int64(wins)), offspring, offspring_keys, child
+            )
         meet(board, thread)
 
 
@@ -82,7 +84,7 @@ def restricted_tournaments(
     board: IntegerMatrix,
     thread: int,
 ) -> None:
-    """Each thread searches its part of every window. `rows` and `keys` end in a spare that takes the losers."""
+    """Each thread searches its part of every window. `rows` and `keys` end in a spare for the losers."""
     stream = stream_for(seed, generation, REPLACEMENT)
     if rows.shape[1] == 1:
         _tournaments(rows, keys, offspring, offspring_keys, windows, stream, board, thread, 1)

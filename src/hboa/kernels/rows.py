@@ -30,7 +30,7 @@ def row_width(rows: Rows) -> int:
 
 
 @inline
-def _start(starts: Indices, at: int) -> int:
+def _start(starts: Indices, at: int) -> np.int64:
     return np.int64(starts[np.uint64(at)])
 
 
@@ -82,7 +82,7 @@ def has_converged(rows: Rows, size: int, tolerance: int) -> bool:
     """Whether, in every variable, at most `tolerance` rows have the rarer value."""
     for variable in range(size):
         word, shift = np.uint64(variable >> 6), np.uint64(variable & 63)
-        ones = 0
+        ones = np.int64(0)
         for member in range(len(rows)):
             ones += np.int64((rows[member, word] >> shift) & np.uint64(1))
             if member & 63 == 0 and min(ones, member + 1 - ones) > tolerance:

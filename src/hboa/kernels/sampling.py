@@ -63,7 +63,13 @@ def _tally(sums: WordMatrix, leaf: int, mask: Any, own: Any) -> None:
 
 @kernel
 def learn_parameters(
-    network: Network, columns: Columns, present: Words, masks: WordMatrix, sums: WordMatrix, thread: int, threads: int
+    network: Network,
+    columns: Columns,
+    present: Words,
+    masks: WordMatrix,
+    sums: WordMatrix,
+    thread: int,
+    threads: int,
 ) -> None:
     """Set each leaf's chance to its raw frequency among the `present` solutions, or to 1/2 if it has none."""
     size, words = columns.shape
@@ -86,15 +92,15 @@ def learn_parameters(
         tallies = network.chances[first + variable : stop + variable + 1]
         tallies[0] = sum_of_lanes(load(sums, 0, 8))
         for step in range(first, stop):
-            new, leaf = step - first + 1, np.uint64(steps[step, LEAF])
+            new, source = step - first + 1, np.uint64(steps[step, LEAF])
             tallies[new] = sum_of_lanes(load(sums, 8 * new, 8))
-            tallies[leaf] -= tallies[new]
+            tallies[source] -= tallies[new]
             if steps[step, PARENT] == MERGE:
-                tallies[leaf] += tallies[steps[step, ABSORBED]]
+                tallies[source] += tallies[steps[step, ABSORBED]]
                 tallies[steps[step, ABSORBED]] = 0
         for leaf in range(len(tallies)):
-            members, ones = np.uint64(tallies[leaf] & 0xFFFFFFFF), np.uint64(tallies[leaf] >> 32)
-            tallies[leaf] = np.int64((ones << np.uint64(RESOLUTION)) // members) if members else CERTAIN // 2
+            members, ones = tallies[leaf] & 0xFFFFFFFF, tallies[leaf] >> 32
+            tallies[leaf] = ones * CERTAIN // members if members else CERTAIN // 2
 
 
 @inline
@@ -106,7 +112,14 @@ def _compare_plane(stream: np.uint64, plane: int, word: int, chance_bits: Any, b
 
 @kernel
 def sample(
-    network: Network, seed: Seed, generation: int, columns: Columns, masks: WordMatrix, listed: IntegerMatrix, thread: int, threads: int
+    network: Network,
+    seed: Seed,
+    generation: int,
+    columns: Columns,
+    masks: WordMatrix,
+    listed: IntegerMatrix,
+    thread: int,
+    threads: int,
 ) -> None:
     """A bit is 1 if its uniform number is below its leaf's chance.
 

@@ -1,7 +1,7 @@
 """The score of a leaf, in fixed point, so that no rounding of floats decides between two splits.
 
 A leaf with m0 zeros and m1 ones scores part[m0] + part[m1] - whole[m0 + m1]:
-log2 of m0! m1! / (m0 + m1 + 1)! under K2 (2001, eq. 3), and minus (m0 + m1) times its entropy under BIC (eq. 4).
+log2 of m0! m1! / (m0 + m1 + 1)! under K2 (2001, eq. 3), and -(m0 + m1) H under BIC (eq. 4).
 """
 
 from functools import cache
@@ -28,12 +28,18 @@ class Score(NamedTuple):
 def new_score(metric: str, selected: int, penalty: float, prior_strength: float) -> Score:
     length = 1 << (selected + 1).bit_length()
     leaf_cost = int(penalty * int(_logarithms(length)[selected]))
-    return Score(*_tables(metric, length), _tables("bic", length)[0], metric == "k2", leaf_cost, int(prior_strength * BIT))
+    return Score(
+        *_tables(metric, length),
+        _tables("bic", length)[0],
+        metric == "k2",
+        leaf_cost,
+        int(prior_strength * BIT),
+    )
 
 
 @cache
 def _logarithms(length: int) -> Integers:
-    """log2 of 0 (taken as 0), 1, 2, ... rounded down. Squaring gives the same digits on every CPU; libm does not."""
+    """log2 of 0 (taken as 0), 1, 2, ... rounded down. Unlike libm, squaring is the same on every CPU."""
     mantissas, exponents = np.frexp(np.arange(length, dtype=np.float64).clip(1))
     mantissas, logarithms = 2 * mantissas, exponents.astype(np.int64) - 1
     for _ in range(FRACTION_BITS):

@@ -48,7 +48,9 @@ def split_every_leaf(search: Search, leaves: Leaves, counter: Counter, variable:
 
 
 @kernel
-def begin(search: Search, leaves: Leaves, counter: Counter, graph: Graph, board: IntegerMatrix, thread: int) -> None:
+def begin(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, board: IntegerMatrix, thread: int
+) -> None:
     """Give every variable the full table of its parents in the start network, which is mostly one leaf."""
     for word in range(len(search.present)):
         counter.masks[0, word] = search.present[word]

@@ -36,7 +36,9 @@ _BITS_PER_NAT, _ROUNDING = 1.02 / math.log(2), 64 * 2.0**-44
 
 
 @inline
-def _add_ceilings(search: Search, leaves: Leaves, score: Score, leaf: int, room: int, size: int, is_first: bool) -> None:
+def _add_ceilings(
+    search: Search, leaves: Leaves, score: Score, leaf: int, room: int, size: int, is_first: bool
+) -> None:
     """For each candidate, the most by which the leaf's children can score above the leaf's own BIC score."""
     width, zero = leaves.counts.shape[1], to_floats(as_32_bits(splat(0, 16)))
     all_zeros, all_ones = float(leaves.records[leaf, ZEROS]), float(leaves.records[leaf, ONES])
@@ -59,21 +61,27 @@ def _highest_allowed(search: Search, graph: Graph, variable: int) -> float:
     """Sink the ceilings of the candidates that are not allowed, and return the highest that is left."""
     highest = to_floats(as_32_bits(splat(0, 64))) - np.inf
     for word in range(graph.parents.shape[1]):
-        ceilings = keep_lanes(load(search.ceilings, 64 * word, 64), allowed_parents(graph, variable, word), -np.inf)
+        ceilings = keep_lanes(
+            load(search.ceilings, 64 * word, 64), allowed_parents(graph, variable, word), -np.inf
+        )
         store(search.ceilings, 64 * word, ceilings)
         highest = maximum(highest, ceilings)
     return greatest_float(highest)
 
 
 @inline
-def _exact_score(search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int, parent: int) -> int:
+def _exact_score(
+    search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int, parent: int
+) -> int:
     """Of all the children, with what the prior makes of the edge."""
     total, at = 0, np.uint64(parent)
     for i in range(count):
         record = leaves.records[np.uint64(search.table[i])]
         line = np.uint64(2 * (leaves.owner[variable] if record[ROOM] == NONE else record[ROOM]))
         zeros, ones = np.int64(leaves.counts[line, at]), np.int64(leaves.counts[line + np.uint64(1), at])
-        total += leaf_score(score, zeros, ones) + leaf_score(score, record[ZEROS] - zeros, record[ONES] - ones)
+        total += leaf_score(score, zeros, ones) + leaf_score(
+            score, record[ZEROS] - zeros, record[ONES] - ones
+        )
     if score.edge_cost and not holds(graph.parents, variable, parent):
         total += score.edge_cost * prior_change(graph, parent, variable)
     return total
@@ -83,7 +91,7 @@ def _exact_score(search: Search, leaves: Leaves, graph: Graph, score: Score, var
 def best_split(
     search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int, count: int
 ) -> tuple[int, int]:
-    """The gain and the parent of the best split of the first `count` leaves of `search.table`, or (0, NONE)."""
+    """The gain and parent of the best split of the leaves `search.table[:count]`, or (0, NONE)."""
     unsplit, perfect, base = 0, score.edge_cost, score.edge_cost
     for i in range(count):
         record = leaves.records[np.uint64(search.table[i])]

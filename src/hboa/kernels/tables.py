@@ -1,4 +1,4 @@
-"""The greedy search for a network with full conditional tables, by adding and deleting edges (2001, section 3.2).
+"""The greedy search for full conditional tables, by adding and deleting edges (2001, section 3.2).
 
 Ties go to the first child, then to the first parent.
 """
@@ -23,7 +23,9 @@ from hboa.kernels.splits import best_split
 
 
 @subroutine
-def _choose(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int) -> None:
+def _choose(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int
+) -> None:
     """Find the parent whose edge to a variable is best added or deleted."""
     count = list_table(search, leaves, variable)
     best, choice = best_split(search, leaves, counter, graph, score, variable, count)

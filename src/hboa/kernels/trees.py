@@ -16,7 +16,20 @@ from hboa.kernels.graph import Graph, add_edge, holds, is_allowed
 from hboa.kernels.jit import inline, kernel, subroutine
 from hboa.kernels.layout import IntegerMatrix
 from hboa.kernels.leaves import merge, merge_gain, shrink, split
-from hboa.kernels.pool import CHOICE, FULL, NEXT, NONE, NUMBER, PRIORITY, TREE, Leaves, following, has_room, is_full, release
+from hboa.kernels.pool import (
+    CHOICE,
+    FULL,
+    NEXT,
+    NONE,
+    NUMBER,
+    PRIORITY,
+    TREE,
+    Leaves,
+    following,
+    has_room,
+    is_full,
+    release,
+)
 from hboa.kernels.queue import pop, push
 from hboa.kernels.scores import Score
 from hboa.kernels.search import Search
@@ -31,7 +44,14 @@ _ENDLESS = 2**63 - 1
 
 @subroutine
 def _advance(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, way: int, variable: int, leaf: int
+    search: Search,
+    leaves: Leaves,
+    counter: Counter,
+    graph: Graph,
+    score: Score,
+    way: int,
+    variable: int,
+    leaf: int,
 ) -> int:
     """Make a leaf's chosen split if it is still allowed, and choose again. Return the new leaf, or NONE."""
     records = leaves.records
@@ -107,7 +127,10 @@ def _offer_merge(queue: IntegerMatrix, search: Search, leaves: Leaves, score: Sc
         other = records[one, NEXT]
         while other != NONE:
             older, newer = (one, other) if records[one, NUMBER] < records[other, NUMBER] else (other, one)
-            gain, numbers = merge_gain(records, score, one, other), (records[older, NUMBER], records[newer, NUMBER])
+            gain, numbers = (
+                merge_gain(records, score, one, other),
+                (records[older, NUMBER], records[newer, NUMBER]),
+            )
             if gain > best or (gain == best and numbers < best_numbers):
                 best, best_numbers = gain, numbers
                 search.changes[variable, 0], search.changes[variable, 1] = older, newer
@@ -120,7 +143,13 @@ def _offer_merge(queue: IntegerMatrix, search: Search, leaves: Leaves, score: Sc
 
 @subroutine
 def _take_turns(
-    queue: IntegerMatrix, search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, way: int
+    queue: IntegerMatrix,
+    search: Search,
+    leaves: Leaves,
+    counter: Counter,
+    graph: Graph,
+    score: Score,
+    way: int,
 ) -> bool:
     """Make some changes in their order, or all of them unless eager. Return whether any may be left."""
     records, size = leaves.records, len(graph.parents)
@@ -147,7 +176,9 @@ def _take_turns(
             continue
         parents = graph.parent_count[variable]
         new = _advance(search, leaves, counter, graph, score, way, variable, leaf)
-        if score.edge_cost and graph.parent_count[variable] > parents:  # the other leaves now get this edge free
+        if (
+            score.edge_cost and graph.parent_count[variable] > parents
+        ):  # the other leaves now get this edge free
             _rate_all(search, leaves, counter, graph, score, way, variable)
             _offer_all(queue, leaves, variable)
         else:
@@ -175,7 +206,9 @@ def grow_trees(
     while True:
         meet(board, thread)
         if thread == 0:
-            board[0, MESSAGE] = not is_full(leaves) and _take_turns(queue, search, leaves, counter, graph, score, way)
+            board[0, MESSAGE] = not is_full(leaves) and _take_turns(
+                queue, search, leaves, counter, graph, score, way
+            )
         meet(board, thread)
         if not board[0, MESSAGE]:
             return

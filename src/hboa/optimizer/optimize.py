@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from hboa.engine.settings import checked_number
+from hboa.checks import checked_number
 from hboa.errors import InputError
 from hboa.kernels.layout import Rows
 from hboa.optimizer import checkpoint as checkpoints

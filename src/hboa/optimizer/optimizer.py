@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hboa.engine.settings import FIELDS, checked_number, preset
+from hboa.checks import checked_number
+from hboa.engine.settings import FIELDS, preset
 from hboa.errors import InputError
 from hboa.kernels.layout import Keys, Rows, pack, unpack
 from hboa.kernels.ordering import find_best

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from hboa.checks import MAX_POPULATION, checked_number
 from hboa.engine.evolution import Evolution
 from hboa.engine.memory import peak_bytes
-from hboa.engine.settings import MAX_POPULATION, Settings, checked_number
+from hboa.engine.settings import Settings
 from hboa.errors import InputError
 from hboa.kernels.layout import Keys, Rows
 from hboa.optimizer.climber import Climb, improved_share

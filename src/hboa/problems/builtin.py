@@ -10,7 +10,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from hboa.engine.settings import MAX_SIZE, checked_number
+from hboa.checks import MAX_SIZE, checked_number
 from hboa.errors import InputError
 from hboa.kernels.layout import Keys, Rows, pack
 from hboa.problems.base import Key, Problem
@@ -85,7 +85,7 @@ class Separable(BlockProblem):
 class ExponentiallyScaled(Separable):
     """Block i weighs base^i, with the least whole base at which any gain outweighs all the lighter blocks.
 
-    The objective, in units of the least gain, is a number with one digit per block. Its key holds every digit.
+    The objective, in units of the least gain, is a number with one digit per block. Keys hold them all.
     """
 
     def __init__(self, worth: tuple[int, ...], unit: int, name: str, size: int, shuffle: int | None) -> None:
@@ -96,7 +96,9 @@ class ExponentiallyScaled(Separable):
         words, places = np.divmod(np.arange(0, blocks, _LOOKUPS), self._digits)
         self._weights, self._key_words = self._base**places, words[-1] - words
         self._start = np.array([0] * (words[-1] + 1))
-        self._start[0] = -sum(worth[0] * self._base ** (i % self._digits) for i in range(blocks, _LOOKUPS * len(words)))
+        self._start[0] = -sum(
+            worth[0] * self._base ** (i % self._digits) for i in range(blocks, _LOOKUPS * len(words))
+        )
         best = (self._base**blocks - 1) // (self._base - 1) * worth[-1]
         word = self._base**self._digits
         self.optimum_key = tuple(best // word**i % word for i in reversed(range(len(self._start))))
@@ -119,7 +121,7 @@ class HierarchicalTrap(BlockProblem):
         self.optimum_key = (self.unit * self.levels * size,)
 
     def _trap(self, low: int) -> np.ndarray:
-        """For three symbols of two bits each: their worth, shifted left twice, plus the symbol they map to."""
+        """For three two-bit symbols: their worth, shifted left twice, plus the symbol they map to."""
         table = np.full(64, _NULL)
         for bits in range(8):
             entry = (low << 2, low // 2 << 2 | _NULL, _NULL, self.unit << 2 | 1)[bits.bit_count()]

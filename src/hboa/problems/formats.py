@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hboa.engine.settings import MAX_SIZE
+from hboa.checks import MAX_SIZE
 from hboa.errors import InputError
 from hboa.kernels.layout import pack
 from hboa.problems.base import Problem

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hboa.engine.settings import MAX_SIZE, checked_number
+from hboa.checks import MAX_SIZE, checked_number
 from hboa.errors import InputError
 from hboa.kernels.layout import Keys, Rows, unpack
 from hboa.problems.base import Key, Problem

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from hboa.engine.settings import checked_number
+from hboa.checks import checked_number
 from hboa.errors import InputError
 from hboa.problems.base import Problem
 from hboa.problems.builtin import BUILTIN, builtin

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hboa.engine.settings import MAX_SIZE, checked_number
+from hboa.checks import MAX_SIZE, checked_number
 from hboa.errors import InputError
 from hboa.problems.base import Key
 from hboa.problems.graph import Ising

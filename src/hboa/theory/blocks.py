@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hboa.checks import checked_choice
 from hboa.errors import InputError
 from hboa.theory import checks
 
@@ -26,7 +27,7 @@ class PairCoefficients(NamedTuple):
 
 def block_fitness(problem: str) -> Floats:
     """The fitness of every value of one block, with an axis for each bit."""
-    by_ones = np.array(BLOCKS[checks.choice("problem", problem, BLOCKS)], dtype=float)
+    by_ones = np.array(BLOCKS[checked_choice("problem", problem, BLOCKS)], dtype=float)
     order = len(by_ones) - 1
     return by_ones[np.bitwise_count(np.arange(2**order))].reshape((2,) * order)
 
@@ -34,7 +35,7 @@ def block_fitness(problem: str) -> Floats:
 def pair_fitness(problem: str, pair: str) -> Floats:
     """The fitness of the blocks that hold a pair of bits, indexed by x1, x2 and their other bits."""
     block = block_fitness(problem)
-    if checks.choice("pair", pair, PAIRS) == "independent":
+    if checked_choice("pair", pair, PAIRS) == "independent":
         return np.add.outer(block, block).swapaxes(1, block.ndim).reshape(2, 2, -1)
     if block.ndim == 1:
         raise InputError(f"pair: no bits of {problem} depend on each other, so use independent")

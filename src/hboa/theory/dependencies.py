@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import lambertw, xlog1py
 
+from hboa.checks import checked_choice
 from hboa.theory import checks
 from hboa.theory.blocks import Floats, pair_coefficients
 from hboa.theory.tournament import pair_probabilities, winner_moments
@@ -63,7 +64,7 @@ def critical_population_size(
     case = (problem, pair, noise_variance, tournament_size)
     joint = np.full((2, 2), 0.25) if approximate else pair_probabilities(*case)
     difference = entropy_difference(*case, approximate=True) if approximate else _mutual_information(joint)
-    if checks.choice("metric", metric, METRICS) == "bic":
+    if checked_choice("metric", metric, METRICS) == "bic":
         return bic_population_size(difference, approximate=approximate)
     return _k2_population_size(difference, joint)
 

@@ -1,0 +1,85 @@
+"""The same bytes on every CPU, no read out of bounds, and a cache that never gives old code's answers."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import hboa
+
+RUNS = """
+from hboa.engine.run import run
+from hboa.engine.settings import preset
+from hboa.problems.builtin import builtin
+
+for name, size, population, settings in [
+    ("dec3", 63, 2049, preset(t_sb=2, max_generations=5)),
+    ("onemax", 64, 512, preset(max_generations=3, selection="tournament-without-replacement")),
+    ("trap5", 65, 1023, preset(max_generations=3, model="graphs")),
+    ("htrap", 243, 4500, preset(max_generations=3, t_sb=2)),
+    ("trap5", 515, 700, preset(max_generations=2)),
+    ("dec3-exp", 129, 3000, preset("boa", max_generations=5, selection="truncation")),
+    ("onemax", 1, 1, preset(max_generations=2, stop_at_optimum=False)),
+]:
+    print(run(builtin(name, size, shuffle=1), population, settings, 1).digest)
+"""
+TOURNAMENT = """
+import numpy as np
+from hboa.kernels.selection import hold_tournaments
+winners = np.zeros(1, np.uint32)
+hold_tournaments(np.array([[1], [5]]), np.array([0, 1], np.uint32), 2, winners)
+print(*winners)
+"""
+AVX2 = "+64bit,+avx,+avx2,+bmi,+bmi2,+cmov,+fma,+lzcnt,+popcnt,+sse,+sse2,+sse3,+sse4.1,+sse4.2,+ssse3"
+
+
+def python(code, **environment):
+    variables = os.environ | {name: str(value) for name, value in environment.items()}
+    return subprocess.run(
+        [sys.executable, "-c", code], env=variables, capture_output=True, text=True, check=True
+    )
+
+
+@pytest.fixture(scope="module")
+def native():
+    return python(RUNS).stdout
+
+
+def test_a_generic_cpu_with_bounds_checked_gives_the_same_bytes(native):
+    assert python(RUNS, NUMBA_CPU_NAME="generic", NUMBA_BOUNDSCHECK=1).stdout == native
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="AVX2 is an extension of x86")
+def test_an_avx2_cpu_gives_the_same_bytes(native):
+    assert python(RUNS, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES=AVX2).stdout == native
+
+
+def test_the_cache_is_reused_and_heals_and_notices_an_edited_callee(tmp_path):
+    shutil.copytree(
+        Path(hboa.__file__).parent, tmp_path / "hboa", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    where = {"PYTHONPATH": tmp_path, "HBOA_CACHE": tmp_path / "cache", "PYTHONDONTWRITEBYTECODE": 1}
+
+    first, second = python(TOURNAMENT, **where), python(TOURNAMENT, **where)
+    assert (first.stdout, second.stdout) == ("1\n", "1\n")
+    assert "compiling kernels" in first.stderr
+    assert not second.stderr
+
+    for cached in (tmp_path / "cache").glob("*/*.nb?"):
+        cached.write_bytes(b"")
+    assert python(TOURNAMENT, **where).stdout == "1\n"
+
+    callee = tmp_path / "hboa/kernels/ordering.py"
+    callee.write_text(callee.read_text().replace("keys[one, 0] > other", "keys[one, 0] < other"))
+    assert python(TOURNAMENT, **where).stdout == "0\n"
+
+
+def test_kernels_run_where_no_cache_can_be_written(tmp_path):
+    (tmp_path / "file").touch()
+    finished = python(TOURNAMENT, HBOA_CACHE=tmp_path / "file/cache")
+    assert finished.stdout == "1\n"
+    assert "set HBOA_CACHE to a writable folder" in finished.stderr

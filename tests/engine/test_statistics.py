@@ -1,0 +1,67 @@
+"""Runs and bisections agree with other programs', which draw other random numbers."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from hboa.engine.run import run
+from hboa.engine.settings import preset
+from hboa.experiments.protocol import bisection
+from hboa.problems.builtin import builtin
+
+LEVEL = 0.001  # for each of some forty comparisons
+
+# Of 500 runs on trap-5 with N = 20 n and a cap of n: the number solved, and the mean and SD of generations.
+PEERS = {
+    20: {"Pelikan": (494, 7.360, 2.149), "Goldman": (492, 7.224, 1.962)},
+    30: {"Pelikan": (484, 10.395, 2.367), "Goldman": (491, 10.513, 2.539)},
+}
+# Of 30 bisections by a separate prototype: the mean and SD of the population, then of the evaluations.
+CELLS = {
+    ("dec3", 30, 1): (354.6, 55.4, 5364.8, 594.7),
+    ("dec3", 30, 5): (358.1, 79.0, 9006.4, 1447.1),
+    ("dec3", 30, 13): (486.7, 164.7, 16670.8, 2491.7),
+    ("dec3", 60, 1): (766.9, 121.4, 18777.6, 2064.6),
+    ("dec3", 60, 5): (1106.6, 175.2, 39358.7, 7397.9),
+    ("dec3", 60, 13): (1865.6, 427.4, 82781.6, 11252.2),
+    ("htrap", 27, 1): (243.7, 52.6, 6216.6, 1908.7),
+    ("htrap", 27, 5): (319.4, 31.6, 9602.9, 1716.6),
+    ("htrap", 27, 13): (455.3, 68.0, 18648.6, 2473.6),
+    ("trap5", 30, 1): (482.9, 72.8, 6663.4, 1171.9),
+    ("trap5", 30, 5): (405.0, 48.0, 14050.3, 3420.1),
+    ("trap5", 30, 13): (473.3, 81.9, 22564.1, 3338.9),
+    ("trap5", 60, 1): (1363.1, 248.3, 29929.2, 6484.8),
+    ("trap5", 60, 5): (1785.9, 416.0, 58666.7, 13090.0),
+    ("trap5", 60, 13): (1785.9, 280.4, 102463.2, 18534.3),
+}
+START_FACTORS = {"dec3": 8, "trap5": 22, "htrap": 5}
+
+
+def welch(ours, mean, deviation, count):
+    summary = (np.mean(ours), np.std(ours, ddof=1), len(ours))
+    return stats.ttest_ind_from_stats(*summary, mean, deviation, count, equal_var=False).pvalue
+
+
+@pytest.mark.parametrize("size", PEERS)
+def test_runs_agree_with_two_cpp_hboas(size):
+    problem, settings = builtin("trap5", size), preset(max_generations="n")
+    runs = [run(problem, 20 * size, settings, seed) for seed in range(1000)]
+    generations = [each.generations for each in runs if each.solved]
+    for solved, mean, deviation in PEERS[size].values():
+        table = [[len(generations), 1000 - len(generations)], [solved, 500 - solved]]
+        assert stats.fisher_exact(table).pvalue > LEVEL
+        assert welch(generations, mean, deviation, solved) > LEVEL
+
+
+@pytest.mark.parametrize(("name", "size", "t_sb"), CELLS)
+def test_bisections_agree_with_a_prototype(name, size, t_sb):
+    start = round(START_FACTORS[name] * size**1.25)
+    populations, evaluations = [], []
+    for seed in range(15):
+        result, _ = bisection(builtin(name, size), preset(t_sb=t_sb), seed, 10, start, 128 * start, 2)
+        final = next(trial for trial in result["trials"] if trial["population"] == result["population"])
+        populations.append(result["population"])
+        evaluations.append(np.mean([each["evaluations"] for each in final["runs"]]))
+    reference = CELLS[name, size, t_sb]
+    assert welch(populations, *reference[:2], 30) > LEVEL
+    assert welch(evaluations, *reference[2:], 30) > LEVEL
