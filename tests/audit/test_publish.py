@@ -86,7 +86,7 @@ def test_another_machine_carries_on_from_a_save(empty_lab, hboa, sweep_text):
     shutil.rmtree("results")
 
     said = hboa("publish", PUBLISHED, "--restore").out
-    assert "Restored 8 of the 8" in said
+    assert "8 of them new" in said
     assert "fingerprint" not in said
     assert {path: data for path, (data, _) in empty_lab.files("results/store").items()} == before
     assert [task.cell for task in Plan(Study.read("sweep.yaml")).tasks] == plan.cells[3:]

@@ -143,6 +143,8 @@ def test_missing_and_extra_tables(lab, hboa):
         "tables/other.csv is extra",
         "tables/runs.csv is missing",
     ]
+    shutil.rmtree(SWEEP / "tables")
+    assert "no tables" in hboa("audit", SWEEP, status=1).faults[0]
 
 
 def test_line_ends_are_no_fault(lab, hboa):

@@ -146,3 +146,10 @@ def test_every_measured_row_of_every_table_leads_to_runs(lab):
 @pytest.mark.parametrize("target", ["S9", "cells.csv:1", "cells.csv:99", "nothing.csv:2", ""])
 def test_an_unknown_target_gets_one_line(lab, hboa, target):
     assert hboa("audit", SWEEP, "--trace", target, status=2).err.count("\n") == 1
+
+
+@pytest.mark.parametrize("folder", ["", None])
+def test_a_manifest_cannot_pass_a_function_off_as_built_in(own, empty_lab, hboa, folder):
+    empty_lab.edit_manifest(own, lambda fields: [cell.update(folder=folder) for cell in fields["cells"]])
+    assert "extra cell" in hboa("audit", own, "--replay", "all", status=1).faults[0]
+    assert not Path("executed").exists()

@@ -50,7 +50,7 @@ def _named(cell: Cell) -> str:
 def _identity(cell: Cell) -> bytes:
     """All but what depends on the code and the place that it ran in."""
     fields = cell.section, cell.experiment, cell.parameters, cell.limits, cell.repeats, cell.seed
-    return canonical([*fields, sorted(cell.labels.items()), cell.folder is None])
+    return canonical([*fields, sorted(cell.labels.items()), bool(cell.folder)])
 
 
 def _cells_of(manifest: Manifest) -> Iterator[Cell]:

@@ -23,9 +23,6 @@ _LAST_DIGIT = 1.01e-5  # CPUs can round the sixth digit of a logarithm different
 
 def table_faults(folder: Folder) -> Iterator[str]:
     stored = stored_tables(folder.folder)
-    if not stored:
-        yield f"{TABLES}/ is missing; `hboa reproduce FOLDER` builds it"
-        return
     try:
         derived = derive_tables(folder)
     except MALFORMED as error:
@@ -91,7 +88,7 @@ def _is_close(value: str, other: str, tolerance: float) -> bool:
 
 
 def checksum_faults(folder: Folder) -> Iterator[str]:
-    """A published folder lists its files. A study's own has a receipt for each figure and the report."""
+    """Of what is not derived again. A published folder lists its files, and a study's own has receipts."""
     root = folder.folder
     digests: dict[str, str] = {}
     for stage in plan(folder.manifest.study):
@@ -99,7 +96,7 @@ def checksum_faults(folder: Folder) -> Iterator[str]:
         digests |= {n: d for n, d in receipt if Path(n).parent == FIGURES or Path(n) == ARTICLE}
     if (root / CHECKSUMS).is_file():
         lines = (root / CHECKSUMS).read_text("utf-8", "replace").splitlines()
-        digests |= {line[66:]: line[:64] for line in lines if line}
+        digests |= {line[66:]: line[:64] for line in lines if line and Path(line[66:]).parent != TABLES}
     for name, digest in digests.items():
         if not (name.isprintable() and (root / name).is_file()):
             yield f"{name} is missing"

@@ -4,6 +4,7 @@ import contextlib
 import random
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from tqdm import tqdm
@@ -44,8 +45,8 @@ def drawn(runs: list[StoredRun], count: int, seed: int) -> list[StoredRun]:
 def users_code(cell: Cell) -> str:
     """The file and function that simulating this cell would execute, if any."""
     problem = cell.parameters.get("problem")
-    if cell.folder and isinstance(problem, dict) and (function := problem.get("function")):
-        return function if function.startswith("~") else str(cell.folder / function)
+    if isinstance(problem, dict) and (function := problem.get("function")):
+        return function if function.startswith("~") else str(Path(cell.folder or "", function))
     return ""
 
 

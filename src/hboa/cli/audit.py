@@ -82,7 +82,9 @@ def _audit(examination: "Examination", replays: int | None, seed: int | None) ->
     yield from examination.all_faults()
     sound, wanted = len(examination.sound), len(examination.wanted)
     print(f"Records: {sound:,} of {wanted:,} are there, and match their checksums, seeds and protocol.")
-    if examination.is_whole:
+    if examination.is_whole and not outputs.stored_tables(examination.folder.folder):
+        yield "it has no tables; `hboa reproduce FOLDER` builds them"
+    elif examination.is_whole:
         yield from outputs.table_faults(examination.folder)
         yield from outputs.checksum_faults(examination.folder)
         print("Tables: derived again from the records, verdicts included, and compared.")

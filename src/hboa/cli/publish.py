@@ -26,7 +26,7 @@ def main(arguments: argparse.Namespace) -> int:
         if arguments.restore:
             for folder in arguments.folders:
                 new, held, outdated = publish.restore(folder, Store(target / STORE))
-                print(f"Restored {new:,} of the {held:,} records of {folder}; {target / STORE} had the rest.")
+                print(f"Restored {held:,} records of {folder} to {target / STORE}, {new:,} of them new.")
                 if outdated:
                     print("Today's code has another fingerprint, and would simulate them again.")
                     print(f"Carry on from a checkout of the commit that made them: {', '.join(outdated)}")
