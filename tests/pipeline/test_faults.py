@@ -45,12 +45,12 @@ def test_interrupts_and_kills(lab, expected):
         lambda process: os.killpg(process.pid, signal.SIGKILL),
         lambda process: process.kill(),  # Snakemake alone: its job runs on, beside the next run's duplicate
     ]
-    for fault in faults:
+    for fault, status in zip(faults, (130, 1, -signal.SIGKILL, -signal.SIGKILL), strict=True):
         process = lab.start(*COMMAND, start_new_session=True, stdout=subprocess.DEVNULL)
         wait_for_a_new_record(lab, process)
         finished = lab.stored()
         fault(process)
-        assert process.wait() != 0
+        assert process.wait() == status
     lab.hboa(*COMMAND)
     assert finished.items() <= lab.stored().items()
     assert lab.outcomes() == expected

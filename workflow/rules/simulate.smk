@@ -26,7 +26,7 @@ rule simulate:
         mem_mb=lambda wildcards, attempt: SESSION.needs(**wildcards).megabytes(attempt),
         runtime=lambda wildcards, attempt: SESSION.needs(**wildcards).minutes(attempt),
     shell:
-        "{PYTHON} -m hboa.experiments.job {params.order:q} > {log:q}"
+        "{PYTHON} -m hboa.experiments.job {params.order:q} 2>&1 >> {log:q} | tee -a {log:q} >&2"
 
 
 if SESSION.manifest_is_stale:

@@ -9,6 +9,7 @@ import itertools
 import json
 import logging
 import os
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -59,14 +60,15 @@ def main(arguments: argparse.Namespace) -> int:
         if arguments.simulate_only:
             options.targets = [*options.targets, "simulations"]
         executes = not any(getattr(options, name) for name in _INQUIRIES)
-        if executes and not (options.verbose or options.printshellcmds or options.logger):
-            logging.getLogger("snakemake.logging").addFilter(_is_news)
-        if not _run(parser, options):
+        is_quiet = executes and not (options.verbose or options.printshellcmds or options.logger)
+        with _Console(is_quiet) as console:
+            succeeded = _run(parser, options)
+        if not succeeded:
             if executes:
                 print(
                     "hboa: stopped. Finished records are kept; the same command carries on", file=sys.stderr
                 )
-            return 1
+            return 130 if console.was_interrupted else 1
     if executes and (options.targets or options.until or options.omit_from):
         print(f"Results: {output}")
     elif executes:
@@ -131,9 +133,29 @@ def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> bool:
     return args_to_api(options, parser)
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    """Snakemake's account of each job would bury the progress line. Its --quiet would hide errors too."""
-    return record.levelno >= logging.WARNING
+class _Console:
+    """Keeps Snakemake's account of each job off the progress line. Its --quiet would hide errors too."""
+
+    def __init__(self, is_quiet: bool) -> None:
+        self.is_quiet = is_quiet
+        self.was_interrupted = False
+
+    def __enter__(self) -> "_Console":
+        logging.raiseExceptions = False  # on a full disk, each message would bring a traceback
+        logging.getLogger("snakemake.logging").addFilter(self._shows)
+        self._handler = signal.signal(signal.SIGINT, self._interrupt)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        signal.signal(signal.SIGINT, self._handler)
+        logging.getLogger("snakemake.logging").removeFilter(self._shows)
+
+    def _shows(self, record: logging.LogRecord) -> bool:
+        return not self.is_quiet or (record.levelno >= logging.WARNING and not self.was_interrupted)
+
+    def _interrupt(self, *_: object) -> None:
+        self.was_interrupted = True  # the jobs that Ctrl-C ends have not failed
+        raise KeyboardInterrupt
 
 
 def _replace_unwritable_caches(scratch: str) -> None:

@@ -83,7 +83,8 @@ class Session:
         """A file that is as new as the last change of `content`. Unlike `params`, it outlives .snakemake/."""
         path = self.work / "stamps" / name
         if self.leads:
-            _write_if_new(path, content.encode())
+            with _refusing():
+                _write_if_new(path, content.encode())
         return str(path)
 
     def code_stamp(self, *sources: str | Path) -> str:
