@@ -1,0 +1,148 @@
+"""The engine's speed and memory, as the tables of docs/speed.md. Run it on an idle machine."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from measure import measure
+from peers import goldman_nanoseconds, pateda_nanoseconds
+
+# A small and a large size of each problem, with populations that mostly solve them.
+CELLS = [
+    ("dec3", 30, 500),
+    ("dec3", 210, 12_000),
+    ("trap5", 30, 600),
+    ("trap5", 210, 24_000),
+    ("htrap", 27, 500),
+    ("htrap", 243, 12_000),
+]
+AVX2 = {
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "+64bit,+avx,+avx2,+bmi,+bmi2,+cmov,+fma,+lzcnt,+popcnt,+sse,+sse2,+sse3,+sse4.1,+sse4.2,+ssse3",  # noqa: E501
+}
+
+
+def header(*titles):
+    print(f"\n| {' | '.join(titles)} |\n|---|{'--:|' * (len(titles) - 1)}")
+
+
+def row(*cells):
+    print("|", " | ".join(f"{cell:,.0f}" if isinstance(cell, float) else str(cell) for cell in cells), "|")
+
+
+def phases(_):
+    names = ("selection", "structure", "parameters", "sampling", "evaluation", "replacement")
+    header("Problem, n, N", "t_sb", "Total", *map(str.capitalize, names), "Peak MB")
+    for problem, size, population in CELLS:
+        for t_sb in (1, 5, 20):
+            found = measure(problem, size, population, t_sb=t_sb, seeds=30 if size < 100 else 1)
+            times = (found["nanoseconds"], *(found["phases"][name] for name in names))
+            row(f"{problem}, {size}, {population:,}", t_sb, *times, found["megabytes"])
+
+
+def peers(arguments):
+    header("Trap-5, t_sb = 1", "Generations", "Ours, ns", "Against", "Theirs, ns", "Ratio")
+
+    def compare(title, ours, rival, theirs):
+        ratio = theirs / ours["nanoseconds"]
+        row(
+            title,
+            ours["generations"],
+            ours["nanoseconds"],
+            rival,
+            theirs,
+            ratio if ratio > 9 else f"{ratio:.2f}",
+        )
+
+    for size, population, cap in [(100, 9000, 100), (210, 24_000, 2)] if arguments.goldman else []:
+        ours = measure("trap5", size, population, max_generations=cap)
+        theirs = goldman_nanoseconds(arguments.goldman, size, population, ours["generations"])
+        compare(f"hBOA, n = {size}, N = {population:,}", ours, "Goldman's hBOA", theirs)
+    title = "BOA, n = 50, N = 4,000"
+    if arguments.pateda:
+        ours = measure("trap5", 50, 4000, algorithm="boa", max_generations=5, seeds=20)
+        compare(title, ours, "pateda's BOA", pateda_nanoseconds(arguments.pateda, 50, 4000, 5))
+    boa, hboa = (measure("trap5", 50, 4000, algorithm=name, seeds=20) for name in ("boa", "hboa"))
+    compare(title, boa, "our hBOA", hboa["nanoseconds"])
+
+
+def cpus(_):
+    header("Problem, n, N, t_sb", "This CPU, ns", "AVX2, ns", "Slower by", "Generic, ns", "Same bytes")
+    for *cell, t_sb in [("trap5", 100, 9000, 1), ("dec3", 210, 12_000, 10), ("htrap", 243, 12_000, 5)]:
+        builds = [
+            measure(*cell, t_sb=t_sb, environment=cpu) for cpu in ({}, AVX2, {"NUMBA_CPU_NAME": "generic"})
+        ]
+        native, avx2, generic = (build["nanoseconds"] for build in builds)
+        same = all(build["digests"] == builds[0]["digests"] for build in builds)
+        row(
+            ", ".join(map(str, (*cell, t_sb))),
+            native,
+            avx2,
+            f"{avx2 / native:.1f}",
+            generic,
+            "yes" if same else "NO",
+        )
+
+
+def growth(_):
+    header("Trap-5, N = 24,000", "n = 210", "n = 2,100", "Ratio")
+    built, later = (
+        [measure("trap5", n, 24_000, t_sb=9, max_generations=g) for n in (210, 2100)] for g in (1, 9)
+    )
+    for title, (small, large) in {
+        "The first generation, which builds, ms": [1e3 * each["cpu"] for each in built],
+        "Each of the next eight, which do not, ms": [
+            1e3 * (b["cpu"] - a["cpu"]) / 8 for a, b in zip(built, later, strict=True)
+        ],
+        "Memory above the idle process, MB": [each["added_megabytes"] for each in later],
+    }.items():
+        row(title, f"{small:.1f}", large, large / max(small, 0.1))
+
+
+def large(_):
+    header(
+        "Trap-5, n = 1,000, N = 120,000, t_sb = 10", "Solved", "Generations", "Wall s", "Peak MB", "Digest"
+    )
+    for threads in (1, 2):
+        found = measure("trap5", 1000, 120_000, t_sb=10, threads=threads, repeats=1)
+        outcome = (
+            "yes" if found["solved"] else "no",
+            found["generations"],
+            found["wall"],
+            found["megabytes"],
+        )
+        row(f"{threads} thread{'s' * (threads > 1)}", *outcome, *found["digests"])
+
+
+def startup(_):
+    def seconds(*command, repeats=5, **environment):
+        times = []
+        for _ in range(repeats):
+            start = time.perf_counter()
+            subprocess.run(command, env=os.environ | environment, check=True, capture_output=True)
+            times.append(time.perf_counter() - start)
+        return f"{min(times):.2f}"
+
+    hboa = Path(sys.executable).with_name("hboa")
+    header("Command", "Wall s")
+    row("`hboa --help`", seconds(hboa, "--help"))
+    row("`hboa run onemax --size 10`, warm", seconds(hboa, "run", "onemax", "--size", "10"))
+    with tempfile.TemporaryDirectory() as cache:
+        everything = (sys.executable, "-c", "from hboa.kernels.jit import warm_up; warm_up()")
+        row("Compiling every kernel", seconds(*everything, repeats=1, HBOA_CACHE=cache))
+
+
+PARTS = {part.__name__: part for part in (peers, phases, cpus, growth, large, startup)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--goldman", type=Path, help="the binary of github.com/brianwgoldman/FastEfficientP3")
+    parser.add_argument("--pateda", type=Path, help="a Python in which pateda is installed")
+    given = parser.parse_args()
+    for name in given.only:
+        PARTS[name](given)
