@@ -53,6 +53,7 @@ def test_a_built_in_bisection_covers_the_engine_and_nothing_else():
         "engine/memory.py",
     }
     assert {name.split("/")[0] for name in covered} == {
+        "checks.py",
         "errors.py",
         "engine",
         "kernels",

@@ -28,7 +28,7 @@ def jobs(lab, *fields):
 
 def test_smoke_gives_the_same_tables_on_slurm(lab, other_lab):
     assert (
-        "Report: " in lab.hboa("reproduce", "smoke", *SLURM, *POLLING, "--config", "batch_seconds=0.5").stdout
+        "Report: " in lab.hboa("reproduce", "smoke", *SLURM, *POLLING, "--config", "batch_seconds=0.12").stdout
     )
     submitted = jobs(lab, "%T", "%k")
     assert len(submitted) > 1
