@@ -88,7 +88,6 @@ class StructureSearch:
         size, steps = len(self._graph.parents), self._leaves.step_count.sum()
         network = Network(_integers(size), _integers(size + 1), _integers(steps, 4), _integers(steps + size))
         finish(self._leaves, self._graph, network)
-        network.order[:] = network.order.argsort()
         return network
 
     def _try(self) -> bool:
@@ -108,7 +107,7 @@ class StructureSearch:
 
 def _new_counter(rows: Rows, columns: Columns) -> Counter:
     words = columns.shape[1]
-    row_limit = columns.size // (8 + 2 * rows.shape[1])
+    row_limit = max(16, (columns.size - 2400) // (4 + 2 * rows.shape[1]))  # as measured on a Zen 5
     starts = aligned((len(rows) + 128,), np.uint32)
     return Counter(
         rows,
@@ -116,7 +115,6 @@ def _new_counter(rows: Rows, columns: Columns) -> Counter:
         row_limit,
         aligned((2, words)),
         starts,
-        aligned((2 * words + 16,)),
         aligned((8 * COUNTER_BITS,)),
     )
 
@@ -127,4 +125,6 @@ def _new_graph(size: int, settings: Settings) -> Graph:
         favoured[child, parent // 64] |= np.uint64(1 << parent % 64)
     unlimited = MAX_TABLE_PARENTS if settings.model == "tables" else size
     limit = unlimited if settings.max_parents is None else settings.max_parents
-    return Graph(parents[:size], descendants, ancestors, favoured, _integers(size), limit)
+    return Graph(
+        parents[:size], descendants, ancestors, favoured, _integers(size), limit, _integers(size + 1)
+    )

@@ -13,8 +13,10 @@ from hboa.kernels.rows import load_rows, row_width
 from hboa.kernels.vectors import (
     as_32_bits,
     compress,
+    fold,
     lane_numbers,
     load,
+    lowest_one,
     nonzero_lanes,
     popcount,
     splat,
@@ -37,46 +39,44 @@ class Counter(NamedTuple):
     row_limit: int  # adding rows is the faster way for up to this many
     masks: WordMatrix  # two, for the two values of a variable
     starts: Indices
-    pending: Words
     planes: Words
 
 
 @subroutine
 def _count_by_columns(columns: Columns, masks: WordMatrix, mask: int, counts: Counts, line: int) -> None:
     size, words = columns.shape
-    for variable in range(size):
-        total = splat(0, BLOCK_WORDS)
+    for variable in range(0, size, 2):  # two at a time, to share the sum over lanes
+        other = min(variable + 1, size - 1)
+        low = high = splat(0, BLOCK_WORDS)
         for word in range(0, words, BLOCK_WORDS):
-            column = load(columns, variable * words + word, BLOCK_WORDS)
-            total += popcount(column & load(masks, mask * words + word, BLOCK_WORDS))
-        counts[line, variable] = sum_of_lanes(total)
+            marked = load(masks, mask * words + word, BLOCK_WORDS)
+            low += popcount(marked & load(columns, variable * words + word, BLOCK_WORDS))
+            high += popcount(marked & load(columns, other * words + word, BLOCK_WORDS))
+        both = sum_of_lanes(fold(low) + (fold(high) << 32))
+        counts[line, variable], counts[line, other] = both & 0xFFFFFFFF, both >> 32
 
 
 @inline
-def _keep_nonzero(words: Any, bases: Any, pending: Words, at: int) -> int:
-    chosen = nonzero_lanes(words)
-    store(pending, at, compress(words, chosen))
-    store(pending, (len(pending) >> 1) + at, compress(bases, chosen))
-    return at + popcount(chosen)
+def _take_lowest(words: Any, first_word: int, width: int, starts: Indices, count: int) -> tuple[Any, int]:
+    """List the lowest solution of each of sixteen words, and return what is left of them."""
+    chosen, below = nonzero_lanes(words), words - 1
+    solutions = ((as_32_bits(lane_numbers(16)) + first_word) << 6) + as_32_bits(popcount(~words & below))
+    store(starts, count, compress(solutions << lowest_one(width), chosen))
+    return words & below, count + popcount(chosen)
 
 
 @subroutine
-def list_marked(masks: WordMatrix, mask: int, width: int, pending: Words, starts: Indices) -> None:
-    """In any order: each pass takes the lowest solution from every word that has any left."""
-    left = count = 0
-    for word in range(0, masks.shape[1], 8):
-        left = _keep_nonzero(
-            load(masks, mask * masks.shape[1] + word, 8), lane_numbers(8) + word, pending, left
+def list_marked(masks: WordMatrix, mask: int, width: int, starts: Indices) -> None:
+    """In no particular order."""
+    count = 0
+    for word in range(0, masks.shape[1], 32):
+        low, high = (
+            load(masks, mask * masks.shape[1] + word, 16),
+            load(masks, mask * masks.shape[1] + word + 16, 16),
         )
-    while left:
-        store(pending, left, splat(0, 8))
-        kept = 0
-        for at in range(0, left, 8):
-            words, bases = load(pending, at, 8), load(pending, (len(pending) >> 1) + at, 8)
-            store(starts, count + at, as_32_bits((bases << 6) + popcount(~words & (words - 1))) * width)
-            kept = _keep_nonzero(words & (words - 1), bases, pending, kept)
-        count += left
-        left = kept
+        while nonzero_lanes(low | high):
+            low, count = _take_lowest(low, word, width, starts, count)
+            high, count = _take_lowest(high, word + 16, width, starts, count)
 
 
 @inline
@@ -201,5 +201,5 @@ def count_marked(counter: Counter, mask: int, marked: int, counts: Counts, line:
         _count_by_columns(counter.columns, counter.masks, mask, counts, line)
         return
     if marked:
-        list_marked(counter.masks, mask, row_width(counter.rows), counter.pending, counter.starts)
+        list_marked(counter.masks, mask, row_width(counter.rows), counter.starts)
     count_listed(counter.rows, counter.starts, marked, counter.planes, counts, line)

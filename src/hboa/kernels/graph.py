@@ -16,6 +16,7 @@ class Graph(NamedTuple):
     favoured: WordMatrix  # each variable's parents in the prior network
     parent_count: Integers
     max_parents: int
+    scratch: Integers
 
 
 @inline
@@ -49,15 +50,19 @@ def prior_change(graph: Graph, parent: int, child: int) -> int:
 
 
 @inline
+def _unite(sets: WordMatrix, owner: int, source: int) -> None:
+    for word in range(sets.shape[1]):
+        sets[np.uint64(owner), word] |= sets[np.uint64(source), word]
+
+
+@inline
 def _extend(sets: WordMatrix, source: int, owners: WordMatrix, some: int, but_not: int) -> None:
     """Add `sets[source]` to the set of each variable in `owners[some]` but not in `owners[but_not]`."""
     for word in range(sets.shape[1]):
         left = owners[some, word] & ~owners[but_not, word]
         while left:
-            owner = 64 * word + lowest_one(left)
+            _unite(sets, 64 * word + lowest_one(left), source)
             left &= left - np.uint64(1)
-            for each in range(sets.shape[1]):
-                sets[owner, each] |= sets[source, each]
 
 
 @subroutine
@@ -77,26 +82,67 @@ def add_edge(graph: Graph, parent: int, child: int) -> None:
         _connect(graph, parent, child)
 
 
-@subroutine
-def reconnect(graph: Graph) -> None:
-    """Derive descendants and ancestors from the parents alone."""
+@inline
+def _isolate(graph: Graph) -> None:
     size, words = graph.parents.shape
-    graph.descendants[:] = 0
-    graph.ancestors[:] = 0
     for variable in range(size):
+        for word in range(words):
+            graph.descendants[variable, word] = graph.ancestors[variable, word] = 0
         flip(graph.descendants, variable, variable)
         flip(graph.ancestors, variable, variable)
-    for child in range(size):
-        for word in range(words):
-            left = graph.parents[child, word]
-            while left:
-                _connect(graph, 64 * word + lowest_one(left), child)
-                left &= left - np.uint64(1)
 
 
 @inline
-def count_ancestors(graph: Graph, variable: int) -> int:
+def clear(graph: Graph) -> None:
+    graph.parents[:] = 0
+    graph.parent_count[:] = 0
+    _isolate(graph)
+
+
+@inline
+def count_members(sets: WordMatrix, owner: int) -> int:
     total = 0
-    for word in range(graph.ancestors.shape[1]):
-        total += popcount(graph.ancestors[variable, word])
+    for word in range(sets.shape[1]):
+        total += popcount(sets[owner, word])
     return total
+
+
+@inline
+def sort_parents_first(graph: Graph, order: Integers) -> None:
+    """A counting sort by the number of ancestors."""
+    places = graph.scratch
+    places[:] = 0
+    for variable in range(len(order)):
+        places[count_members(graph.ancestors, variable)] += 1
+    for count in range(len(order)):
+        places[count + 1] += places[count]
+    for variable in range(len(order)):
+        fewer = count_members(graph.ancestors, variable) - 1
+        order[places[fewer]] = variable
+        places[fewer] += 1
+
+
+@inline
+def _inherit(graph: Graph, child: int, downwards: bool) -> None:
+    """Give a child its parents' ancestors, or its parents its descendants."""
+    for word in range(graph.parents.shape[1]):
+        left = graph.parents[child, word]
+        while left:
+            parent = 64 * word + lowest_one(left)
+            left &= left - np.uint64(1)
+            if downwards:
+                _unite(graph.ancestors, child, parent)
+            else:
+                _unite(graph.descendants, parent, child)
+
+
+@inline
+def delete_edge(graph: Graph, parent: int, child: int, order: Integers) -> None:
+    """`order` is room for one number a variable."""
+    flip(graph.parents, child, parent)
+    graph.parent_count[child] -= 1
+    sort_parents_first(graph, order)
+    _isolate(graph)
+    for i in range(len(order)):
+        _inherit(graph, order[i], True)
+        _inherit(graph, order[len(order) - 1 - i], False)

@@ -148,7 +148,7 @@ def shrink(leaves: Leaves, counter: Counter, variable: int, leaf: int) -> None:
         for word in range(0, words, 8):
             own = load(counter.columns, variable * words + word, 8) ^ (value - 1)
             store(counter.masks, word, load(leaves.masks, record[ROOM] * words + word, 8) & own)
-        list_marked(counter.masks, np.int64(0), row_width(counter.rows), counter.pending, counter.starts)
+        list_marked(counter.masks, np.int64(0), row_width(counter.rows), counter.starts)
         record[FIRST_ZERO + value] = take(leaves, variable, LISTED, record[value])
         _copy(counter.starts, 0, leaves.listed, record[FIRST_ZERO + value], record[value])
     vacate(leaves, variable, leaf)

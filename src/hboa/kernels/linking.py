@@ -36,7 +36,8 @@ class _KernelLibrary(codegen.JITCodeLibrary):
             if function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = "internal"  # so that unused arguments are dropped
         options = llvm.create_pipeline_tuning_options(speed_level=3)
-        options.loop_unrolling = False  # the loops are short, and already on whole vectors
+        # The loops are short, and those that gain from vectors are written on them.
+        options.loop_unrolling = options.loop_vectorization = False
         builder = llvm.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from hboa.kernels.counting import Counter, Counts, count_marked
 from hboa.kernels.crew import meet
-from hboa.kernels.graph import Graph, add_edge, count_ancestors, reconnect
+from hboa.kernels.graph import Graph, add_edge, clear, sort_parents_first
 from hboa.kernels.jit import inline, kernel, subroutine
 from hboa.kernels.layout import IntegerMatrix, Integers, Words
 from hboa.kernels.leaves import plant, split
@@ -60,9 +60,7 @@ def begin(
         plant(leaves, counter, variable, search.present, search.totals)
     meet(board, thread)
     if thread == 0:
-        graph.parents[:] = 0
-        graph.parent_count[:] = 0
-        reconnect(graph)
+        clear(graph)
         for edge in range(len(search.start)):
             parent, child = search.start[edge, 0], search.start[edge, 1]
             split_every_leaf(search, leaves, counter, child, parent)
@@ -77,11 +75,10 @@ def steps_of(leaves: Leaves, thread: int) -> range:
 
 @kernel
 def finish(leaves: Leaves, graph: Graph, network: Network) -> None:
-    """Group the steps by variable. `network.order` gets each variable's number of ancestors, to sort by."""
-    for variable in range(len(graph.parents)):
-        network.order[variable] = count_ancestors(graph, variable)
-        if variable:
-            network.first_step[variable + 1] = network.first_step[variable] + leaves.step_count[variable - 1]
+    """Order the variables, and group the steps by variable."""
+    sort_parents_first(graph, network.order)
+    for variable in range(1, len(graph.parents)):
+        network.first_step[variable + 1] = network.first_step[variable] + leaves.step_count[variable - 1]
     for thread in range(len(leaves.usage)):
         for i in steps_of(leaves, thread):
             step = leaves.steps[i]

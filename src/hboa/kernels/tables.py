@@ -7,11 +7,11 @@ from hboa.kernels.counting import Counter
 from hboa.kernels.graph import (
     Graph,
     add_edge,
-    flip,
+    count_members,
+    delete_edge,
     holds,
     is_allowed,
     prior_change,
-    reconnect,
 )
 from hboa.kernels.jit import inline, kernel, subroutine
 from hboa.kernels.leaves import merge_gain, plant
@@ -20,6 +20,8 @@ from hboa.kernels.sampling import VARIABLE
 from hboa.kernels.scores import Score
 from hboa.kernels.search import Search, list_table, split_every_leaf, steps_of
 from hboa.kernels.splits import best_split
+
+_UNRATED = -1
 
 
 @subroutine
@@ -44,7 +46,7 @@ def _choose(
 def _delete_edge(
     search: Search, leaves: Leaves, counter: Counter, graph: Graph, parent: int, child: int
 ) -> None:
-    """Deletions are rare, so the child's table is simply built again."""
+    """The child's table is built again, without this parent."""
     while leaves.first[child] != NONE:
         release(leaves, child, leaves.first[child])
     for step in steps_of(leaves, leaves.owner[child]):
@@ -54,28 +56,32 @@ def _delete_edge(
     for i in range(graph.parent_count[child]):
         if search.table_parents[child, i] != parent:
             split_every_leaf(search, leaves, counter, child, search.table_parents[child, i])
-    flip(graph.parents, child, parent)
-    graph.parent_count[child] -= 1
-    reconnect(graph)
+    size = len(graph.parents)
+    for variable in range(size):
+        search.changes[variable, 1] = count_members(graph.descendants, variable)
+    delete_edge(graph, parent, child, search.table[:size])
+    for variable in range(size):
+        if (
+            count_members(graph.descendants, variable) < search.changes[variable, 1]
+        ):  # it may take new parents
+            search.gains[variable] = _UNRATED
 
 
 @kernel
 def grow_tables(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score) -> None:
-    first, stop = 0, len(graph.parents)  # the variables whose best change may have improved
+    search.gains[:] = _UNRATED
     while not is_full(leaves):
-        for variable in range(first, stop):
-            _choose(search, leaves, counter, graph, score, variable)
         child = best = 0
         for variable in range(len(graph.parents)):
+            if search.gains[variable] == _UNRATED:
+                _choose(search, leaves, counter, graph, score, variable)
             if search.gains[variable] > best:
                 child, best = variable, search.gains[variable]
         if not best:
             break
-        parent = search.changes[child, 0]
-        first, stop = child, child + 1
+        parent, search.gains[child] = search.changes[child, 0], _UNRATED
         if holds(graph.parents, child, parent):
             _delete_edge(search, leaves, counter, graph, parent, child)
-            first, stop = 0, len(graph.parents)
         elif is_allowed(graph, parent, child):
             split_every_leaf(search, leaves, counter, child, parent)
             add_edge(graph, parent, child)
