@@ -68,6 +68,9 @@ def peers(arguments):
         compare(title, ours, "pateda's BOA", pateda_nanoseconds(arguments.pateda, 50, 4000, 5))
     boa, hboa = (measure("trap5", 50, 4000, algorithm=name, seeds=20) for name in ("boa", "hboa"))
     compare(title, boa, "our hBOA", hboa["nanoseconds"])
+    print(
+        f"\nA whole run of that cell takes BOA {50 * boa['cpu']:.1f} ms, and hBOA {50 * hboa['cpu']:.1f} ms."
+    )
 
 
 def cpus(_):
@@ -103,19 +106,32 @@ def growth(_):
         row(title, f"{small:.1f}", large, large / max(small, 0.1))
 
 
-def large(_):
+def threads(_):
     header(
-        "Trap-5, n = 1,000, N = 120,000, t_sb = 10", "Solved", "Generations", "Wall s", "Peak MB", "Digest"
+        "Trap-5, n = 1,000, N = 60,000, three generations",
+        "One thread, s",
+        "Two, s",
+        "Faster by",
+        "Same bytes",
     )
-    for threads in (1, 2):
-        found = measure("trap5", 1000, 120_000, t_sb=10, threads=threads, repeats=1)
-        outcome = (
-            "yes" if found["solved"] else "no",
-            found["generations"],
-            found["wall"],
-            found["megabytes"],
+    for t_sb in (1, 10):
+        one, two = (
+            measure("trap5", 1000, 60_000, t_sb=t_sb, max_generations=3, threads=count, repeats=1)
+            for count in (1, 2)
         )
-        row(f"{threads} thread{'s' * (threads > 1)}", *outcome, *found["digests"])
+        times = (f"{seconds:.2f}" for seconds in (one["wall"], two["wall"], one["wall"] / two["wall"]))
+        row(f"t_sb = {t_sb}", *times, "yes" if one["digests"] == two["digests"] else "NO")
+
+
+def large(_):
+    header("Trap-5", "Solved", "Generations", "Peak MB")
+    found = measure("trap5", 1000, 120_000, t_sb=10, repeats=1)
+    row(
+        "n = 1,000, N = 120,000, t_sb = 10",
+        "yes" if found["solved"] else "no",
+        found["generations"],
+        found["megabytes"],
+    )
 
 
 def startup(_):
@@ -136,7 +152,7 @@ def startup(_):
         row("Compiling every kernel", seconds(*everything, repeats=1, HBOA_CACHE=cache))
 
 
-PARTS = {part.__name__: part for part in (peers, phases, cpus, growth, large, startup)}
+PARTS = {part.__name__: part for part in (peers, phases, cpus, growth, threads, startup, large)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

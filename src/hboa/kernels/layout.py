@@ -49,7 +49,10 @@ def on_huge_pages(shape: tuple[int, ...], dtype: DTypeLike = np.uint64) -> np.nd
     length = math.prod(shape) * np.dtype(dtype).itemsize
     if length < _HUGE_PAGE // 16:
         return aligned(shape, dtype)
-    memory = mmap.mmap(-1, length + 2 * _HUGE_PAGE, flags=mmap.MAP_PRIVATE)
+    try:
+        memory = mmap.mmap(-1, length + 2 * _HUGE_PAGE, flags=mmap.MAP_PRIVATE)
+    except OSError as error:
+        raise MemoryError(f"cannot allocate {length} bytes") from error
     with contextlib.suppress(AttributeError, OSError):  # only some systems have them
         memory.madvise(mmap.MADV_HUGEPAGE)
     return _carve(np.frombuffer(memory, np.uint8), _HUGE_PAGE, length).view(dtype).reshape(shape)
