@@ -116,7 +116,7 @@ def threads(_):
     )
     for t_sb in (1, 10):
         one, two = (
-            measure("trap5", 1000, 60_000, t_sb=t_sb, max_generations=3, threads=count, repeats=1)
+            measure("trap5", 1000, 60_000, t_sb=t_sb, max_generations=3, threads=count, repeats=2)
             for count in (1, 2)
         )
         times = (f"{seconds:.2f}" for seconds in (one["wall"], two["wall"], one["wall"] / two["wall"]))

@@ -37,6 +37,7 @@ class StructureSearch:
         self._score = new_score(settings.metric, selected, settings.penalty, settings.prior_strength)
         self._graph = _new_graph(size, settings)
         self._board = new_board(threads, columns.size, LEAST_SHARE)
+        self._owner = np.arange(size) // 8 % len(self._board)  # eight at a time, which fill a cache line
         self._counters = [_new_counter(rows, columns) for _ in self._board]
         start = np.array(settings.start_network, np.int64).reshape(-1, 2)
         shared = (present, start, _integers(size), _integers(size, 2), _integers(size, MAX_TABLE_PARENTS))
@@ -44,14 +45,15 @@ class StructureSearch:
         self._searches = [
             Search(
                 *shared,
+                np.flatnonzero(self._owner == thread),
                 np.empty(2**MAX_TABLE_PARENTS, np.int64),
                 aligned((1, padded), np.uint32),
                 aligned((padded,), np.float32),
             )
-            for _ in self._board
+            for thread in range(len(self._board))
         ]
         # By kind of space, for each thread. Untouched memory is free, and running out costs a second try.
-        variables = math.ceil(size / len(self._board))
+        variables = len(self._searches[0].variables)
         splits = 16 + min(selected // 16, 4 * size)
         rooms = 8 if settings.model == "trees" else 32
         listed = min(variables * selected, 2**28) + 2 * selected + 16
@@ -68,7 +70,7 @@ class StructureSearch:
         allocate = on_huge_pages if size * words >= LEAST_SHARE // 4 else aligned
         self._queue = np.empty((3 * records + size + 4, 4), np.int64)
         self._leaves = Leaves(
-            records=np.empty((records + 1, RECORD_WIDTH), np.int64),
+            records=np.empty((records, RECORD_WIDTH), np.int64),
             masks=allocate((rooms, words)),
             counts=allocate((2 * rooms, self._searches[0].totals.shape[1]), np.uint32),
             listed=np.empty(listed, np.uint32),
@@ -77,7 +79,7 @@ class StructureSearch:
             small=self._small,
             first=_integers(size),
             step_count=_integers(size),
-            owner=np.arange(size) % threads,
+            owner=self._owner,
         )
 
     def __call__(self) -> Network:

@@ -1,6 +1,6 @@
 """Where a search keeps its leaves. Kernels cannot allocate, so they take from arrays until one is full.
 
-Each thread owns a part of every array, and with it the variables whose numbers leave its remainder.
+Each thread owns a part of every array, and some of the variables.
 """
 
 from typing import NamedTuple
@@ -24,7 +24,7 @@ USAGE_WIDTH = 16
 class Leaves(NamedTuple):
     """A large leaf has a room, with a mask of its solutions and their counts. A small one only lists them."""
 
-    records: IntegerMatrix  # the last is a spare, which NONE reaches
+    records: IntegerMatrix
     masks: WordMatrix  # by room. The first rooms are the threads' scratch
     counts: Counts  # line 2 * room + value of the leaf's variable
     listed: Indices
@@ -80,8 +80,12 @@ def vacate(leaves: Leaves, variable: int, leaf: int) -> None:
 
 @inline
 def _link(leaves: Leaves, variable: int, before: int, after: int) -> None:
-    leaves.records[before, NEXT], leaves.records[after, PREVIOUS] = after, before
-    leaves.first[variable] = after if before == NONE else leaves.first[variable]
+    if before == NONE:
+        leaves.first[variable] = after
+    else:
+        leaves.records[np.uint64(before), NEXT] = after
+    if after != NONE:
+        leaves.records[np.uint64(after), PREVIOUS] = before
 
 
 @inline

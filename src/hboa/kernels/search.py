@@ -16,13 +16,14 @@ from hboa.kernels.vectors import lowest_one
 
 
 class Search(NamedTuple):
-    """The fields from `table` on are one thread's own."""
+    """The fields from `variables` on are one thread's own."""
 
     present: Words  # a column that marks the selected solutions
     start: IntegerMatrix  # the (parent, child) edges to start from
     gains: Integers  # by variable: the gain of its best merge, or of its table's best change
     changes: IntegerMatrix  # by variable: what that is
     table_parents: IntegerMatrix  # by variable: bit i of a leaf's number is the value of parent i
+    variables: Integers
     table: Integers  # the leaves to split together
     totals: Counts
     ceilings: Annotated[np.ndarray, "f4[::1]"]  # by candidate parent
@@ -55,7 +56,7 @@ def begin(
     for word in range(len(search.present)):
         counter.masks[0, word] = search.present[word]
     count_marked(counter, np.int64(0), len(counter.rows) - 1, search.totals, np.int64(0))
-    for variable in range(thread, len(graph.parents), len(board)):
+    for variable in search.variables:
         leaves.first[variable] = NONE
         plant(leaves, counter, variable, search.present, search.totals)
     meet(board, thread)

@@ -158,7 +158,7 @@ def _take_turns(
         _offer_all(queue, leaves, variable)
         if way == WITH_MERGES:
             _offer_merge(queue, search, leaves, score, variable)
-    for _ in range(queue[0, 0] // 2 + size // 4 + 1 if way == EAGER else _ENDLESS):
+    for _ in range(queue[0, 0] // 8 + size // 4 + 1 if way == EAGER else _ENDLESS):
         if not queue[0, 0]:
             return False
         gain, rank, leaf = pop(queue)
@@ -201,7 +201,7 @@ def grow_trees(
     queue: IntegerMatrix,
     way: int,
 ) -> None:
-    for variable in range(thread, len(graph.parents), len(board)):
+    for variable in search.variables:
         _rate_all(search, leaves, counter, graph, score, way, variable)
     while True:
         meet(board, thread)
@@ -212,5 +212,5 @@ def grow_trees(
         meet(board, thread)
         if not board[0, MESSAGE]:
             return
-        for variable in range(thread, len(graph.parents), len(board)):
+        for variable in search.variables:
             _sweep(search, leaves, counter, graph, score, way, variable)
