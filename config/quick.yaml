@@ -6,8 +6,8 @@ memory_limit_gb: 8            # refuse the study if one job could need more
 sporadic:                     # the 2005 paper: a bisection for each problem, size and t_sb
   algorithms: [hboa, boa]
   problems:                   # each with its sizes n
-    dec3: [30, 60, 75, 90]
-    trap5: [30, 60, 75, 90]
+    dec3: [30, 60, 90, 120]
+    trap5: [30, 60, 90, 120]
     htrap: [9, 27, 81]
   t_sb: [1, 2, 5, 10, 20]     # generations between builds of the structure; 1 must be there
   bisections: 3               # for each cell; an interval needs three

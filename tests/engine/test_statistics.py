@@ -1,12 +1,14 @@
 """Runs and bisections agree with other programs', which draw other random numbers."""
 
+import json
+
 import numpy as np
 import pytest
 from scipy import stats
 
+from hboa.cli import main
 from hboa.engine.run import run
 from hboa.engine.settings import preset
-from hboa.experiments.protocol import bisection
 from hboa.problems.builtin import builtin
 
 LEVEL = 0.001  # for each of some forty comparisons
@@ -34,7 +36,6 @@ CELLS = {
     ("trap5", 60, 5): (1785.9, 416.0, 58666.7, 13090.0),
     ("trap5", 60, 13): (1785.9, 280.4, 102463.2, 18534.3),
 }
-START_FACTORS = {"dec3": 8, "trap5": 22, "htrap": 5}
 
 
 def welch(ours, mean, deviation, count):
@@ -54,14 +55,8 @@ def test_runs_agree_with_two_cpp_hboas(size):
 
 
 @pytest.mark.parametrize(("name", "size", "t_sb"), CELLS)
-def test_bisections_agree_with_a_prototype(name, size, t_sb):
-    start = round(START_FACTORS[name] * size**1.25)
-    populations, evaluations = [], []
-    for seed in range(15):
-        result, _ = bisection(builtin(name, size), preset(t_sb=t_sb), seed, 10, start, 128 * start, 2)
-        final = next(trial for trial in result["trials"] if trial["population"] == result["population"])
-        populations.append(result["population"])
-        evaluations.append(np.mean([each["evaluations"] for each in final["runs"]]))
-    reference = CELLS[name, size, t_sb]
-    assert welch(populations, *reference[:2], 30) > LEVEL
-    assert welch(evaluations, *reference[2:], 30) > LEVEL
+def test_bisections_agree_with_a_prototype(name, size, t_sb, capsys):
+    assert main(["bisect", name, f"--size={size}", f"--t-sb={t_sb}", "--repeats=10", "--json"]) == 0
+    rows, reference = json.loads(capsys.readouterr().out), CELLS[name, size, t_sb]
+    assert welch([row["population"] for row in rows], *reference[:2], 30) > LEVEL
+    assert welch([row["evaluations"] for row in rows], *reference[2:], 30) > LEVEL

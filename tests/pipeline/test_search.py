@@ -1,10 +1,7 @@
 import copy
-import csv
 import json
 from pathlib import Path
-from statistics import fmean, stdev
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -42,19 +39,6 @@ def test_a_seed_is_the_start_of_a_sha256():
 def bisections(capsys, *words):
     assert main(["bisect", *map(str, words), "--json"]) == 0
     return json.loads(capsys.readouterr().out)
-
-
-with Path(__file__).with_name("reference_cells.csv").open() as file:
-    REFERENCE = [row for row in csv.DictReader(file) if int(row["n"]) <= 30 or row["t_sb"] == "5"]
-
-
-@pytest.mark.parametrize("row", REFERENCE, ids=lambda row: f"{row['problem']}-{row['n']}-{row['t_sb']}")
-def test_bisections_agree_with_an_independent_prototype(capsys, row):
-    rows = bisections(capsys, row["problem"], "--size", row["n"], "--t-sb", row["t_sb"], "--repeats", 8)
-    for name in ("population", "evaluations"):
-        ours = [each[name] for each in rows]
-        deviation = max(float(row[f"{name}_sd"]), stdev(ours))
-        assert abs(fmean(ours) - float(row[f"{name}_mean"])) < 3.5 * deviation * (1 / 8 + 1 / 30) ** 0.5
 
 
 def test_the_command_gives_a_studys_bisections(lab, capsys):

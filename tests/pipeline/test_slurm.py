@@ -27,9 +27,8 @@ def jobs(lab, *fields):
 
 
 def test_smoke_gives_the_same_tables_on_slurm(lab, other_lab):
-    assert (
-        "Report: " in lab.hboa("reproduce", "smoke", *SLURM, *POLLING, "--config", "batch_seconds=0.12").stdout
-    )
+    finished = lab.hboa("reproduce", "smoke", *SLURM, *POLLING, "--config", "batch_seconds=0.12")
+    assert "Report: " in finished.stdout
     submitted = jobs(lab, "%T", "%k")
     assert len(submitted) > 1
     assert all(state == "COMPLETED" and rule.startswith("rule_simulate") for state, rule in submitted)

@@ -20,7 +20,7 @@ def test_a_finished_or_published_study_is_rebuilt_with_no_simulation_after_an_en
     engine = lab.own_the_code() / "src/hboa/engine/evolution.py"
     lab.study()
     printed = lab.hboa("reproduce", "study.yaml").stdout
-    assert re.search(r"^S2-trap5 +inconclusive", printed, re.MULTILINE)
+    assert re.search(r"^S2 +inconclusive +The optimal speedup", printed, re.MULTILINE)
     assert printed.endswith("Report: results/study/report/index.html\n")
     tables, stored = lab.tables(), lab.stored()
     engine.write_text(engine.read_text() + "\nEDITED = True\n")

@@ -171,17 +171,16 @@ def _replace_unwritable_caches(scratch: str) -> None:
 
 
 def _print_verdicts(output: Path) -> None:
-    claims, report = output / "tables" / "claims.csv", output / "report" / "index.html"
-    with claims.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    width = max((len(row["id"]) for row in rows), default=0)
-    for row in rows:
-        estimate, low, high = (
-            row[key] and f"{float(row[key]):.3g}" for key in ("estimate", "ci_low", "ci_high")
-        )
-        interval = f"[{low}, {high}]" if low != high else ""
-        print(f"{row['id']:{width}}  {row['verdict']:14}  {estimate:>8}  {interval}".rstrip())
-    print(f"Report: {report}")
+    from hboa.analysis.verdicts import overall
+
+    parts: dict[tuple[str, str], list[str]] = {}
+    with (output / "tables" / "claims.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            if row["role"] == "test":
+                parts.setdefault((row["claim"], row["statement"]), []).append(row["verdict"])
+    for (claim, statement), verdicts in parts.items():
+        print(f"{claim:3}  {overall(verdicts):14}  {statement}")
+    print(f"Report: {output / 'report' / 'index.html'}")
 
 
 def _estimate(study: str) -> int:
