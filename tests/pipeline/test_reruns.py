@@ -64,7 +64,7 @@ def test_an_edited_kernel_reruns_with_new_code_and_old_records_wait_for_prune(la
         edit(package / unrelated, "\n\n\n", "\n\nUNUSED = 1\n\n")
     assert lab.simulate() == set()
 
-    edit(package / "kernels/blocks.py", "+= weight * table[", "+= 2 * weight * table[")
+    edit(package / "kernels/blocks.py", "+= weight * total", "+= 2 * weight * total")
     assert lab.simulate() == grid()
     assert [result for _, _, result in lab.outcomes()] != [result for _, _, result in old_outcomes]
 
