@@ -124,14 +124,10 @@ def threads(_):
 
 
 def large(_):
-    header("Trap-5", "Solved", "Generations", "Peak MB")
-    found = measure("trap5", 1000, 120_000, t_sb=10, repeats=1)
-    row(
-        "n = 1,000, N = 120,000, t_sb = 10",
-        "yes" if found["solved"] else "no",
-        found["generations"],
-        found["megabytes"],
-    )
+    header("Trap-5, n = 1,000", "Solved", "Generations", "Peak MB")
+    found = measure("trap5", 1000, 120_000, t_sb=10, window=10, repeats=1)
+    solved = "yes" if found["solved"] else "no"
+    row("N = 120,000, t_sb = 10, window 10", solved, found["generations"], found["megabytes"])
 
 
 def startup(_):

@@ -1,5 +1,6 @@
 """Populations that double and take turns, hill climbing where that pays. A fixed one races alone."""
 
+import dataclasses
 import math
 import os
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from hboa.checks import MAX_POPULATION, checked_number
 from hboa.engine.evolution import Evolution
 from hboa.engine.memory import peak_bytes
+from hboa.engine.replacement import new_replacement
 from hboa.engine.settings import Settings
 from hboa.errors import InputError
 from hboa.kernels.layout import Keys, Rows
@@ -23,6 +25,8 @@ _TURNS = {True: 64, False: 8}  # a population's generations for each one of the 
 _CLIMBED_SHARE, _LEAST_CLIMBED, _MOST_PASSES = 1 / 16, 12, 8
 _WORTH_CLIMBING = 0.5  # the share of climbed offspring that must improve
 _BACK_OFF = 8  # otherwise the pause before the next climb grows by this factor
+_LEAST_TURNOVER = 0.03  # the share of a population that a generation must replace, or its window halves
+_MOST_BITS_UNNARROWED = 200  # up to here a frozen population still samples the optimum, and niches pay
 
 
 class Race:
@@ -47,6 +51,7 @@ class Race:
             raise InputError(
                 f"population: {population} solutions of {size} bits need more memory than there is"
             )
+        self._narrowed: dict[str, int] = {}  # by population: its window, once that has been halved
         self.current = self.shown = self._new(population)  # `shown` is the one that bred last
         self._running = [self.current]
         self._next_population = 2 * population
@@ -136,7 +141,22 @@ class Race:
             self._founders = [rows.copy(), keys]
         else:
             self.shown = evolution
-            self._pass_the_turn(stuck=np.array_equal(earlier_keys, evolution.keys))
+            turnover = (earlier_keys != evolution.keys).any(axis=1).mean()
+            if turnover < _LEAST_TURNOVER and self._size > _MOST_BITS_UNNARROWED:
+                self._narrow(evolution)
+            self._pass_the_turn(stuck=not turnover)
+
+    def _narrow(self, evolution: Evolution) -> None:
+        """An offspring's nearest member is seldom a poor one, so a wide window can freeze a population."""
+        if self._settings.replacement == "restricted" and self._settings.window is None:
+            usual = min(self._size, evolution.population // 20)
+            window = max(1, self._narrowed.get(str(evolution.population), usual) // 2)
+            self._narrowed[str(evolution.population)] = window
+            self._set_window(evolution, window)
+
+    def _set_window(self, evolution: Evolution, window: int) -> None:
+        settings, seed = dataclasses.replace(self._settings, window=window), np.uint64(evolution.seed)
+        evolution.replace = new_replacement(self._size, evolution.population, settings, seed, self._threads)
 
     def _pass_the_turn(self, stuck: bool) -> None:
         """A population leaves when it stops changing, or when a larger one overtakes it."""
@@ -172,6 +192,9 @@ class Race:
         self.current, self.shown, *self._running = (kept[population] for population in state["roles"])
         self.climb = state["climb"] and Climb(**state["climb"])
         vars(self).update(state["plain"])
+        for population, evolution in kept.items():
+            if window := self._narrowed.get(str(population)):
+                self._set_window(evolution, window)
         if self.fixed_population:  # its cap on generations may have changed
             self.stop_reason = self.current.stop_reason(None)
 
@@ -179,6 +202,7 @@ class Race:
 _PLAIN_STATE = (
     "_next_population",
     "_founders",
+    "_narrowed",
     "_keys",
     "_pause",
     "_climb_due",
