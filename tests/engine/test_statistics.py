@@ -18,6 +18,12 @@ PEERS = {
     20: {"Pelikan": (494, 7.360, 2.149), "Goldman": (492, 7.224, 1.962)},
     30: {"Pelikan": (484, 10.395, 2.367), "Goldman": (491, 10.513, 2.539)},
 }
+# The same for Goldman's with a period added, by n and t_sb, with a cap of n + 100. The runs come first.
+SPORADIC_PEER = {
+    (30, 5): (100, 100, 19.250, 11.803),
+    (30, 20): (100, 98, 48.194, 23.716),
+    (60, 10): (40, 34, 91.441, 44.379),
+}
 # Of 30 bisections by a separate prototype: the mean and SD of the population, then of the evaluations.
 CELLS = {
     ("dec3", 30, 1): (354.6, 55.4, 5364.8, 594.7),
@@ -43,15 +49,23 @@ def welch(ours, mean, deviation, count):
     return stats.ttest_ind_from_stats(*summary, mean, deviation, count, equal_var=False).pvalue
 
 
-@pytest.mark.parametrize("size", PEERS)
-def test_runs_agree_with_two_cpp_hboas(size):
-    problem, settings = builtin("trap5", size), preset(max_generations="n")
-    runs = [run(problem, 20 * size, settings, seed) for seed in range(1000)]
+def assert_runs_agree(size, settings, references):
+    runs = [run(builtin("trap5", size), 20 * size, settings, seed) for seed in range(2 * references[0][0])]
     generations = [each.generations for each in runs if each.solved]
-    for solved, mean, deviation in PEERS[size].values():
-        table = [[len(generations), 1000 - len(generations)], [solved, 500 - solved]]
+    for count, solved, mean, deviation in references:
+        table = [[len(generations), len(runs) - len(generations)], [solved, count - solved]]
         assert stats.fisher_exact(table).pvalue > LEVEL
         assert welch(generations, mean, deviation, solved) > LEVEL
+
+
+@pytest.mark.parametrize("size", PEERS)
+def test_runs_agree_with_two_cpp_hboas(size):
+    assert_runs_agree(size, preset(max_generations="n"), [(500, *found) for found in PEERS[size].values()])
+
+
+@pytest.mark.parametrize(("size", "t_sb"), SPORADIC_PEER)
+def test_sporadic_runs_agree_with_a_cpp_hboa(size, t_sb):
+    assert_runs_agree(size, preset(t_sb=t_sb), [SPORADIC_PEER[size, t_sb]])
 
 
 @pytest.mark.parametrize(("name", "size", "t_sb"), CELLS)

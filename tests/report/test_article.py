@@ -9,7 +9,7 @@ from report.synthetic import as_the_paper_says, grid, write_study
 
 from hboa.analysis.names import verbatim
 from hboa.experiments.assets import ROOT
-from hboa.report import findings, layout, robustness
+from hboa.report import layout, robustness, suspects
 from hboa.report.__main__ import build
 from hboa.report.markup import typeset
 from hboa.report.stages import Stage
@@ -67,6 +67,7 @@ def test_the_article_says_what_is_robust_and_what_was_checked(study):
     assert "This depends on the settings: S7-trap5 is reproduced only under baseline." in text
     assert "n0.26 to n0.65. This is robust" in text
     assert "What was checked for claims that are not reproduced" in text
+    assert "Fractional builds" in text
 
 
 def test_a_figure_has_the_same_bytes_every_time(study):
@@ -128,7 +129,7 @@ def test_runs_near_the_cap_are_counted_against_their_own_size():
     rows = [(30, 100, "max_generations", False), (30, 90, "optimum", True), (30, 50, "optimum", True)]
     rows += [(60, 200, "max_generations", False), (60, 90, "optimum", True), (90, 500, "optimum", True)]
     runs = pd.DataFrame(rows, columns=columns).assign(algorithm="hboa", problem="dec3")
-    assert findings.share_near_cap(runs).to_dict() == {("hboa", "dec3"): 0.25}
+    assert suspects.share_near_cap(runs).to_dict() == {("hboa", "dec3"): 0.25}
 
 
 def test_only_our_own_symbols_are_typeset():

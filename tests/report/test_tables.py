@@ -71,6 +71,16 @@ def test_records_that_follow_the_paper_reproduce_it(tmp_path):
     assert set(tables["fits"]["x_min"]) == {60}, "the paper's fits start at n = 60"
 
 
+def test_a_recount_changes_only_what_it_counts(tmp_path):
+    """Every run has 20 generations, so fractional builds give a speedup of t_sb over the slowdown."""
+    cells = grid({"dec3": SIZES}, [1, 2, 4, 10])
+    tables = tables_of(tmp_path, cells, law=lambda n, t_sb, _: (1000 * n * t_sb**0.25, 7), noise=0)
+    found = tables["recounts"].pivot(index="id", columns="counting", values="estimate")
+    judged = tables["claims"].set_index("id")["estimate"]
+    assert [judged["S1-dec3"], *found.loc["S1-dec3"]] == pytest.approx([-0.25, 0.75, -0.25], abs=1e-4)
+    assert list(found.loc["S7-dec3"]) == pytest.approx([0.25, 0.25], abs=1e-4)
+
+
 def test_records_that_contradict_the_paper_do_not(tmp_path):
     def law(n, t_sb, variant):
         return 50 * n * t_sb ** (n / 150), 1000 / min(t_sb, 4)

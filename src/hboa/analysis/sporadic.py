@@ -4,16 +4,37 @@ import numpy as np
 import pandas as pd
 
 from hboa import theory
+from hboa.analysis import verdicts
+from hboa.analysis.names import PROBLEMS
 from hboa.analysis.results import Results
 from hboa.analysis.sporadic_claims import SEPARABLE
-from hboa.analysis.sweep_fits import sweep_tables
+from hboa.analysis.sweep_fits import SweepFits, sweep_tables
+from hboa.analysis.sweeps import sweeps
 
 
 def derive(results: Results) -> dict[str, pd.DataFrame]:
-    tables = sweep_tables(results.section("sporadic"), "sporadic")
+    bisections = results.section("sporadic")
+    tables = sweep_tables(bisections, "sporadic")
+    tables["recounts"] = _recounts(bisections[bisections["problem"].isin(list(PROBLEMS))])
     optima = tables["optima"]
     optima["predicted_t_sb"] = list(map(_predicted_period, optima["problem"], optima["n"]))
     return tables
+
+
+def _recounts(bisections: pd.DataFrame) -> pd.DataFrame:
+    """The claims, judged again under the other ways in which the paper may have counted."""
+    population, generations = bisections["population"], bisections["generations"]
+    countings = {
+        "no first population": bisections.assign(evaluations=bisections["evaluations"] - population),
+        "fractional builds": bisections.assign(build_cost=population * generations / bisections["t_sb"]),
+    }
+    rows = [
+        {"counting": name} | row
+        for name, recounted in countings.items()
+        for sweep in sweeps(recounted)
+        for row in SweepFits(sweep).claim_rows()
+    ]
+    return pd.DataFrame(rows, columns=["counting", *verdicts.COLUMNS])
 
 
 def _predicted_period(problem: str, size: int) -> float:

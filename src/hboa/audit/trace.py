@@ -110,8 +110,10 @@ def _filter(table: str, row: Row) -> Filter | None:
         case "fits":
             sizes: Filter = {"n": lambda n: float(row["x_min"] or 0) <= n <= float(row["x_max"] or "inf")}
             return (wanted := _fit_filter(row)) and wanted | sizes
-        case "claims" | "sensitivity":
-            return _claim_filter(row, "sporadic" if table == "claims" else table)
+        case "claims" | "recounts":
+            return _claim_filter(row, "sporadic")
+        case "sensitivity":
+            return _claim_filter(row, table)
         case "pair_models" | "population_law":
             return None
     raise LookupError(table)

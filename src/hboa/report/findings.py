@@ -11,8 +11,6 @@ from hboa.figures.names import paper_numbers, plate_names
 from hboa.report import robustness
 from hboa.report.page import Page
 
-NEAR_CAP = 0.8
-
 
 def show_sweeps(page: Page, in_paper: bool) -> None:
     """Each sweep that the 2005 paper has, or each that it lacks, with its three figures."""
@@ -20,7 +18,7 @@ def show_sweeps(page: Page, in_paper: bool) -> None:
     for (algorithm, problem), optima in sorted(sweeps, key=lambda sweep: paper_numbers(*sweep[0])):
         if bool(paper_numbers(algorithm, problem)) == in_paper:
             page.heading(sweep_title(algorithm, problem) + " (not in the paper)" * (not in_paper))
-            page.text(" ".join([*_optimum(optima), *_scaling(_laws(page, algorithm, problem))]))
+            page.text(" ".join([*_optimum(optima), *_scaling(laws_of(page, algorithm, problem))]))
             over_periods, *over_sizes = plate_names(algorithm, problem)
             page.figure(over_periods)
             page.figure(*over_sizes)
@@ -33,7 +31,7 @@ def headlines(page: Page) -> Iterator[str]:
             yield " ".join([f"{sweep_title(*sweep)}.", *_optimum(optima)])
 
 
-def _laws(page: Page, algorithm: str, problem: str) -> pd.DataFrame:
+def laws_of(page: Page, algorithm: str, problem: str) -> pd.DataFrame:
     fits = page.tables["fits"]
     return fits[(fits["algorithm"] == algorithm) & (fits["problem"] == problem)].set_index("quantity")
 
@@ -142,48 +140,3 @@ def show_gamblers_ruin(page: Page) -> None:
 
 def has_paper_problems(page: Page) -> bool:
     return bool(page.tables["optima"]["problem"].isin(list(PROBLEMS)).any())
-
-
-def share_near_cap(runs: pd.DataFrame) -> pd.Series:
-    """Of each sweep's final runs. A cap is known from the runs that it stopped, and harmless otherwise."""
-    capped = runs["generations"].where(runs["stop_reason"] == "max_generations")
-    cap = capped.groupby([runs["algorithm"], runs["problem"], runs["n"]]).transform("max")
-    final = runs.assign(near=runs["generations"] > NEAR_CAP * cap)[runs["final"]]
-    return final.groupby(["algorithm", "problem"])["near"].mean()
-
-
-def show_checks(page: Page) -> None:
-    """For the claims that are not reproduced, what the study's own records say of the usual suspects."""
-    failed = page.failed_rows()
-    near_cap = share_near_cap(page.tables["runs"].query("section == 'sporadic'"))
-    optima = page.tables["optima"].groupby(["algorithm", "problem"])["at_edge"]
-    rows = []
-    for sweep, own in failed.groupby(["algorithm", "problem"], sort=False):
-        exponents = _laws(page, *sweep).loc[["optimal_speedup", "cross_validated_speedup"], "exponent"]
-        at_edge = optima.get_group(sweep)
-        shares = f"{at_edge.sum()} of {len(at_edge)}", f"{near_cap[sweep]:.1%}"
-        rows.append((sweep_title(*sweep), ", ".join(own["claim"].unique()), *exponents, *shares))
-    columns = [
-        "",
-        "Not reproduced",
-        "Speedup's exponent",
-        "Cross-validated",
-        "Sizes at the edge",
-        "Runs near the cap",
-    ]
-    caption = (
-        "Three ways in which the method could mislead. Luck in picking the best t_sb shows as a gap between "
-        "the two exponents. Too short a grid shows as sizes whose best t_sb is at its edge. Too low a cap "
-        f"on generations shows as successful runs that used over {NEAR_CAP:.0%} of it."
-    )
-    page.table(pd.DataFrame(rows, columns=columns), caption)
-
-    varied = robustness.rows_of(page)
-    varied = varied[varied["id"].isin(failed["id"])]
-    if varied.empty:
-        page.text(
-            "This study does not check whether other values of the unstated settings would change this."
-        )
-    else:
-        page.text("The last suspect is the settings that the paper leaves unstated. On the sensitivity grid:")
-        page.bullets(f"{robustness.where_reproduced(own)}." for _, own in varied.groupby("claim"))
