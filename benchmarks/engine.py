@@ -96,8 +96,10 @@ def growth(_):
     built, later = (
         [measure("trap5", n, 24_000, t_sb=9, max_generations=g) for n in (210, 2100)] for g in (1, 9)
     )
+    bounded = [measure("trap5", n, 24_000, max_generations=1, max_parents=4) for n in (210, 2100)]
     for title, (small, large) in {
         "The first generation, which builds, ms": [1e3 * each["cpu"] for each in built],
+        "The same with at most four parents a bit, ms": [1e3 * each["cpu"] for each in bounded],
         "Each of the next eight, which do not, ms": [
             1e3 * (b["cpu"] - a["cpu"]) / 8 for a, b in zip(built, later, strict=True)
         ],
