@@ -47,6 +47,9 @@ def test_the_article_opens_with_the_verdicts_and_their_grid(study):
     text = words(study[1])
     assert text.index("Of the 7 claims") < text.index("reduced grid") < text.index("Figure 7.")
     assert "n = 65, 100 and 145" in text
+    assert re.search(
+        r"S2 The optimal speedup.{,40}Exponent of the optimal speedup in n: trap-5 0\.\d+ \[", text
+    )
     assert "0123456789ab, clean" in text
     assert not re.search(r"\bnan\b|\bNone\b", text)
 
@@ -64,7 +67,7 @@ def test_the_article_needs_no_other_file(study):
 
 def test_the_article_says_what_is_robust_and_what_was_checked(study):
     text = words(study[1])
-    assert "This depends on the settings: S7-trap5 is reproduced only under baseline." in text
+    assert "This depends on the settings: S7-trap5 is reproduced only under “baseline”." in text
     assert "n0.26 to n0.65. This is robust" in text
     assert "What was checked for claims that are not reproduced" in text
     assert "Fractional builds" in text
@@ -134,8 +137,8 @@ def test_runs_near_the_cap_are_counted_against_their_own_size():
 
 def test_only_our_own_symbols_are_typeset():
     assert (
-        typeset(f"t_sb n^-2 < {verbatim('t_sb n^2')}")
-        == "t<sub>sb</sub> n<sup>&minus;2</sup> &lt; <bdi>t_sb n^2</bdi>"
+        typeset(f"t_sb n^-2 < -1 {verbatim('t_sb n^2 -1')}")
+        == "t<sub>sb</sub> n<sup>&minus;2</sup> &lt; &minus;1 <bdi>t_sb n^2 -1</bdi>"
     )
 
 

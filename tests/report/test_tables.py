@@ -77,8 +77,19 @@ def test_a_recount_changes_only_what_it_counts(tmp_path):
     tables = tables_of(tmp_path, cells, law=lambda n, t_sb, _: (1000 * n * t_sb**0.25, 7), noise=0)
     found = tables["recounts"].pivot(index="id", columns="counting", values="estimate")
     judged = tables["claims"].set_index("id")["estimate"]
-    assert [judged["S1-dec3"], *found.loc["S1-dec3"]] == pytest.approx([-0.25, 0.75, -0.25], abs=1e-4)
-    assert list(found.loc["S7-dec3"]) == pytest.approx([0.25, 0.25], abs=1e-4)
+    assert [judged["S1-dec3"], *found.loc["S1-dec3"]] == pytest.approx([-0.25, 0.75, -0.25, -0.25], abs=1e-4)
+    assert list(found.loc["S7-dec3"]) == pytest.approx([0.25] * 3, abs=1e-4)
+
+
+def test_a_recount_caps_an_outlier_at_twice_the_median(tmp_path):
+    longest = itertools.cycle([1000, 1000, 100_000])
+    cells = grid({"dec3": SIZES}, [1, 4, 16])
+    tables = tables_of(
+        tmp_path, cells, law=lambda _, t_sb, __: (next(longest) if t_sb == 16 else 1000, 7), noise=0
+    )
+    found = tables["recounts"].set_index(["id", "counting"])["estimate"]["S7-dec3"]
+    assert found["outliers capped"] == pytest.approx(np.log(4 / 3) / np.log(16), rel=1e-4)
+    assert found["fractional builds"] == pytest.approx(np.log(34) / np.log(16), rel=1e-4)
 
 
 def test_records_that_contradict_the_paper_do_not(tmp_path):

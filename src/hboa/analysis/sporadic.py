@@ -9,7 +9,9 @@ from hboa.analysis.names import PROBLEMS
 from hboa.analysis.results import Results
 from hboa.analysis.sporadic_claims import SEPARABLE
 from hboa.analysis.sweep_fits import SweepFits, sweep_tables
-from hboa.analysis.sweeps import sweeps
+from hboa.analysis.sweeps import CELL, MEASURES, sweeps
+
+OUTLIER = 2  # times the median of a cell's bisections
 
 
 def derive(results: Results) -> dict[str, pd.DataFrame]:
@@ -22,11 +24,13 @@ def derive(results: Results) -> dict[str, pd.DataFrame]:
 
 
 def _recounts(bisections: pd.DataFrame) -> pd.DataFrame:
-    """The claims, judged again under the other ways in which the paper may have counted."""
+    """The claims, judged again under other ways of counting."""
     population, generations = bisections["population"], bisections["generations"]
+    limits = OUTLIER * bisections.groupby(CELL)[MEASURES].transform("median")
     countings = {
         "no first population": bisections.assign(evaluations=bisections["evaluations"] - population),
         "fractional builds": bisections.assign(build_cost=population * generations / bisections["t_sb"]),
+        "outliers capped": bisections.assign(**bisections[MEASURES].clip(upper=limits)),
     }
     rows = [
         {"counting": name} | row

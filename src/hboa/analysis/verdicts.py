@@ -10,6 +10,7 @@ from hboa.analysis.bootstrap import Estimate
 REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = VERDICTS = ("reproduced", "not reproduced", "inconclusive")
 EXPONENT_SLACK = 0.1
 WIDEST_EXPONENT_INTERVAL = 0.5
+CARRIED_BY_INTERVAL = "The estimate alone would fail this rule, but its interval passes."
 COLUMNS = (
     *("id", "paper", "estimate", "ci_low", "ci_high", "verdict", "claim", "statement", "quantity", "rule"),
     *("problem", "algorithm", "role", "basis", "note"),
@@ -88,7 +89,7 @@ class Criterion:
         decidable = not (withheld or math.isnan(estimate.low) or math.isnan(estimate.high))
         verdict = self.rule.verdict(estimate.low, estimate.high) if decidable else INCONCLUSIVE
         if verdict == REPRODUCED and self.rule.verdict(estimate.value, estimate.value) != REPRODUCED:
-            note = f"The estimate alone would fail this rule, but its interval passes. {note}".strip()
+            note = f"{CARRIED_BY_INTERVAL} {note}".strip()
         if decidable and verdict == INCONCLUSIVE:
             note = f"The interval is too wide to decide. {note}".strip()
         name = "-".join(filter(None, (self.claim, problem, self.part)))

@@ -105,13 +105,17 @@ def _entry(period: int, speedup: float) -> str:
     return f"{period} ({speedup:.1f}\N{MULTIPLICATION SIGN})" if period > 1 else "1"
 
 
+def _roughly(population: float) -> str:
+    return number(round(float(f"{population:.2g}")))
+
+
 def _rule_of_thumb(subject: str, size: int, cells: pd.DataFrame) -> str:
     free = best_period(cells, 0)
     if free.t_sb == 1:
         return f"{subject}, n = {size}: keep t_sb = 1 even if evaluations are free."
     advice = [
         f"if evaluations are nearly free, use t_sb = {free.t_sb} with a population of about "
-        f"{number(round(free.population))} (against {number(round(cells['population'].iloc[0]))} at t_sb = 1)"
+        f"{_roughly(free.population)} (against {_roughly(cells['population'].iloc[0])} at t_sb = 1)"
     ]
     plain = [best_period(cells, seconds).t_sb == 1 for seconds in EVALUATION_SECONDS]
     if plain[-1]:

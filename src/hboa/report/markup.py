@@ -11,6 +11,7 @@ from hboa.analysis.names import CLOSE, OPEN
 _UNTOUCHED = re.compile(f"({OPEN}.*?{CLOSE}|<code>.*?</code>)", re.DOTALL)
 _SUBSCRIPT = re.compile(r"\b(t(?=_sb\b)|N(?=_crit\b))_(\w+)")
 _SUPERSCRIPT = re.compile(r"\^([-\N{MINUS SIGN}]?\d+(?:\.\d+)?)")
+_NEGATIVE = re.compile(r"(?<= )-(?=\d)")
 _BAD_BREAK = re.compile(r" (?=[=≥] )|(?<= [=≥]) |(?<=\d,) (?=[^ ]+\d\]|\d\])")  # in n = 30 or [1.2, 3.4]
 _markdown = mistune.create_markdown(escape=True, plugins=["table"])
 
@@ -18,7 +19,8 @@ _markdown = mistune.create_markdown(escape=True, plugins=["table"])
 def _with_symbols(html: str) -> Markup:
     parts = _UNTOUCHED.split(html)
     for index in range(0, len(parts), 2):
-        text = _BAD_BREAK.sub("&nbsp;", _SUBSCRIPT.sub(r"\1<sub>\2</sub>", parts[index]))
+        text = _SUBSCRIPT.sub(r"\1<sub>\2</sub>", _NEGATIVE.sub("&minus;", parts[index]))
+        text = _BAD_BREAK.sub("&nbsp;", text)
         parts[index] = _SUPERSCRIPT.sub(lambda power: f"<sup>{power[1].replace('-', '&minus;')}</sup>", text)
     return Markup("".join(parts).replace(OPEN, "<bdi>").replace(CLOSE, "</bdi>"))
 

@@ -54,7 +54,11 @@ def where_reproduced(rows: pd.DataFrame) -> str:
     parts: dict[str, list[str]] = {}
     for name, own in rows.groupby("id", sort=False):
         holds = own.loc[own["verdict"] == REPRODUCED, "variant"]
-        where = f"only under {listed(map(verbatim, holds))}" if len(holds) else "under no variant"
+        where = (
+            f"only under {listed(f'“{verbatim(name)}”' for name in holds)}"
+            if len(holds)
+            else "under no variant"
+        )
         parts.setdefault("under every variant" if len(holds) == len(own) else where, []).append(name)
     return "; ".join(f"{_are(names)} reproduced {where}" for where, names in parts.items())
 
@@ -76,6 +80,10 @@ def conclusions(page: Page) -> Iterator[str]:
             finding = f"This depends on the settings: {where_reproduced(rows[rows['id'].isin(flipping)])}."
         else:
             finding = f"This grid leaves it open (over all parts and variants: {tally(rows['verdict'])})."
+            if NOT_REPRODUCED not in set(rows["verdict"]):
+                finding += " No variant contradicts it."
+        if kind != HOLDS and (steady := [name for name, found in verdicts.items() if found == {REPRODUCED}]):
+            finding += f" {_are(steady)} {HOLDS}."
         yield f"{claim}. {rows['statement'].iloc[0]}. {finding}"
 
 

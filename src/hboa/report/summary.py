@@ -4,12 +4,11 @@ import pandas as pd
 
 from hboa.analysis import sporadic_claims as paper
 from hboa.analysis.names import ALGORITHMS, PROBLEMS, problem_title, sweep_title, verbatim
-from hboa.analysis.verdicts import VERDICTS, overall, tally
+from hboa.analysis.verdicts import CARRIED_BY_INTERVAL, VERDICTS, overall, tally
 from hboa.analysis.words import counted, listed, span, with_interval
 from hboa.report import findings, robustness
 from hboa.report.page import Page
 
-MOST_QUOTED = 4  # estimates beside a verdict
 PAPERS = {"S": "Sporadic model building in hBOA (2005)", "B": "The scalability of BOA (2001)"}
 
 
@@ -38,17 +37,32 @@ def show_verdicts(page: Page) -> None:
 
 
 def _summarised(rows: pd.DataFrame) -> dict[str, str]:
-    """A claim's verdict, with its estimates if they are few, and a count of its parts if they differ."""
-    first, verdict = rows.iloc[0], overall(rows["verdict"])
-    found = [with_interval(*row) for row in rows[["estimate", "ci_low", "ci_high"]].itertuples(index=False)]
-    parts = [name.removeprefix(first["claim"]).lstrip("-") for name in rows["id"]]
-    parts = [PROBLEMS.get(part, part) for part in parts]
-    is_mixed = rows["verdict"].nunique() > 1 or len(rows) > MOST_QUOTED
-    detail = f"Of {len(rows)} parts: {tally(rows['verdict'])}. " * is_mixed
-    if len(rows) <= MOST_QUOTED and rows["estimate"].notna().any():
-        values = "; ".join(f"{part} {value}".strip() for part, value in zip(parts, found, strict=True))
-        detail += f"Estimate: {values}."
-    return {"id": first["claim"], "statement": first["statement"], "verdict": verdict, "detail": detail}
+    """A claim's verdict, with a count of its parts if they differ, and its estimates."""
+    first, measured = rows.iloc[0], rows.dropna(subset="estimate")
+    detail = [f"Of {len(rows)} parts: {tally(rows['verdict'])}."] * (rows["verdict"].nunique() > 1)
+    detail += [_estimates(own) for _, own in measured.groupby("quantity", sort=False)]
+    if len(carried := rows["id"][rows["note"].str.contains(CARRIED_BY_INTERVAL, regex=False)]):
+        detail.append(f"Without the interval, {listed(carried)} would fail.")
+    verdict = overall(rows["verdict"])
+    return {
+        "id": first["claim"],
+        "statement": first["statement"],
+        "verdict": verdict,
+        "detail": " ".join(detail),
+    }
+
+
+def _estimates(rows: pd.DataFrame) -> str:
+    """Of one quantity. Each is named by its problem, and by the words of its id that tell it apart."""
+    endings = [row.id.partition(row.problem or row.claim)[2].split("-") for row in rows.itertuples()]
+    shared = set.intersection(*map(set, endings))
+    values = []
+    for row, ending in zip(rows.itertuples(), endings, strict=True):
+        apart = [f"({ALGORITHMS.get(word, word)})" for word in ending if word not in shared]
+        found = with_interval(row.estimate, row.ci_low, row.ci_high)
+        values.append(" ".join([PROBLEMS.get(row.problem, row.problem), *apart, found]).strip())
+    quantity = rows["quantity"].iloc[0]
+    return f"{quantity[0].upper()}{quantity[1:]}: {'; '.join(values)}."
 
 
 def _coverage(page: Page) -> str:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from hboa.analysis.names import sweep_title
+from hboa.analysis.sporadic import OUTLIER
 from hboa.analysis.verdicts import NOT_REPRODUCED
 from hboa.analysis.words import with_interval
 from hboa.report import robustness
@@ -52,8 +53,10 @@ def show_recounts(page: Page) -> None:
     for name, rows in recounts.groupby("counting", sort=False):
         columns[name.capitalize()] = _estimates(rows.set_index("id").loc[failed.index])
     caption = (
-        "Two other ways in which the paper may have counted: evaluations without the first population, and "
-        "G / t_sb builds in a run of G generations, not rounded up. A verdict is named where it would change."
+        "The same records, counted in other ways: evaluations without the first population, as in the paper; "
+        "G / t_sb builds in a run of G generations, not rounded up; and each bisection capped at "
+        f"{OUTLIER} times its cell's median, since a few that double far can sway a mean. A verdict is named "
+        "where it would change."
     )
     page.table(pd.DataFrame({"Part": failed.index} | columns), caption)
 
