@@ -22,6 +22,7 @@ BOA = {
     "trap5-exp": Growth(14, 0.4, 0.005),
 }
 UNKNOWN = Growth(10, 0.15, 0.03)
+SMALL_TREES = 0.6  # of the time, under the settings that keep hBOA from overfitting
 PYTHON_CALL = 3000  # nanoseconds, for a user's objective
 SECONDS_PER_RUN = 0.002  # of Python's own work, which rules tiny cells
 
@@ -39,12 +40,18 @@ def bisection_seconds(cell: Cell, evaluations: float | None = None) -> float:
         evaluations = runs * cell.limits["start"] * size**0.6 * growth.evaluations * slowdown
     offspring = 15 + 0.27 * size if _is_boa(cell) else 38 + 0.0047 * size**2
     objective = PYTHON_CALL if "function" in problem and not problem.get("vectorized") else 0
-    nanoseconds = offspring + objective + (120 + growth.build * size**2) / t_sb
+    engine = offspring + (120 + growth.build * size**2) / t_sb
+    nanoseconds = objective + engine * (SMALL_TREES if _has_small_trees(cell) else 1)
     return runs * SECONDS_PER_RUN + evaluations * nanoseconds * 1e-9
 
 
 def _is_boa(cell: Cell) -> bool:
     return cell.parameters["settings"].get("replacement", "restricted") != "restricted"
+
+
+def _has_small_trees(cell: Cell) -> bool:
+    settings = cell.parameters["settings"]  # only those that differ from hBOA's defaults
+    return not _is_boa(cell) and (settings.get("penalty", 0) > 0.7 or "selection" in settings)
 
 
 def _growth(cell: Cell) -> Growth:

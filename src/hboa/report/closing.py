@@ -17,15 +17,11 @@ EVALUATION_SECONDS = (0, 1e-7, 1e-6, 1e-5, 1e-3)
 
 def show_provenance(page: Page) -> None:
     manifest = page.manifest
-    rows = [
-        (f"Simulated {counted(origin['records'], 'record')}", *_origin(origin))
+    simulated = [
+        f"{counted(origin['records'], 'record')} came from {_origin(origin)}."
         for origin in manifest.simulated_with
     ]
-    rows.append(("Wrote the manifest", *_origin(manifest.provenance)))
-    page.table(
-        pd.DataFrame(rows, columns=["", "Commit", "CPU", "Versions"]),
-        "The code and machines behind this study.",
-    )
+    page.bullets([*simulated, f"The manifest came from {_origin(manifest.provenance)}."])
     page.show(
         "listing",
         "The whole study, with its defaults",
@@ -33,15 +29,12 @@ def show_provenance(page: Page) -> None:
     )
 
 
-def _origin(provenance: Mapping[str, Any]) -> tuple[str, str, str]:
+def _origin(provenance: Mapping[str, Any]) -> str:
     commit = provenance["commit"]
     state = {True: ", with uncommitted changes", False: ", clean"}.get(provenance["dirty"], "")
     versions = ", ".join(f"{name} {version}" for name, version in sorted(provenance["versions"].items()))
-    return (
-        f"{commit[:12]}{state}" if commit else "not from a git checkout",
-        verbatim(provenance["cpu"]),
-        versions,
-    )
+    code = f"commit {commit[:12]}{state}" if commit else "code outside a git checkout"
+    return f"{code}, on {verbatim(provenance['cpu'])} ({versions})"
 
 
 def show_cost(page: Page) -> None:

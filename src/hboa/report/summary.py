@@ -42,7 +42,7 @@ def _summarised(rows: pd.DataFrame) -> dict[str, str]:
     detail = [f"Of {len(rows)} parts: {tally(rows['verdict'])}."] * (rows["verdict"].nunique() > 1)
     detail += [_estimates(own) for _, own in measured.groupby("quantity", sort=False)]
     if len(carried := rows["id"][rows["note"].str.contains(CARRIED_BY_INTERVAL, regex=False)]):
-        detail.append(f"Without the interval, {listed(carried)} would fail.")
+        detail.append(f"The estimate alone would fail in {listed(carried)}.")
     verdict = overall(rows["verdict"])
     return {
         "id": first["claim"],
