@@ -1,9 +1,12 @@
 """The checkout's own published/ folder, against today's code."""
 
+import re
 from pathlib import Path
 
 import pytest
 
+from hboa.analysis.tables import Tables
+from hboa.analysis.verdicts import VERDICTS, overall
 from hboa.audit import outputs, replay
 from hboa.audit.folder import Folder
 from hboa.audit.records import Examination
@@ -11,8 +14,6 @@ from hboa.experiments.seeds import canonical
 
 PUBLISHED = Path(__file__).parents[2] / "published"
 RUNS_OF_A_KIND = 2
-
-pytestmark = pytest.mark.skipif(not PUBLISHED.is_dir(), reason="this checkout has no published/")
 
 
 @pytest.fixture(scope="module")
@@ -41,8 +42,19 @@ def test_a_cheap_sample_of_every_kind_of_run_replays(published):
 
 
 def test_its_records_are_sound_and_its_tables_follow(published):
-    assert published.faults == []
-    if published.folder.is_finished:
-        assert published.all_faults() == []
-        faults = [*outputs.table_faults(published.folder), *outputs.checksum_faults(published.folder)]
-        assert faults == [], "if the analysis changed on purpose, run `hboa publish published`"
+    assert published.all_faults() == []
+    faults = [*outputs.table_faults(published.folder), *outputs.checksum_faults(published.folder)]
+    assert faults == [], "if the analysis changed on purpose, run `hboa publish published`"
+
+
+def test_the_readme_gives_its_verdicts():
+    readme = (PUBLISHED.parent / "README.md").read_text(encoding="utf-8")
+    stated = {
+        claim: verdict
+        for verdict in VERDICTS
+        for row in re.findall(rf"^\| {verdict.capitalize()} \|.*", readme, re.MULTILINE)
+        for claim in re.findall(r"\b[SB]\d+\b", row)
+    }
+    claims = Tables(PUBLISHED / "tables")["claims"].query("role == 'test'")
+    assert stated == claims.groupby("claim")["verdict"].agg(overall).to_dict()
+    assert len(stated) == 18
