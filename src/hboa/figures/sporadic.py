@@ -60,7 +60,7 @@ def _finish_over_periods(axes: Axes) -> None:
     axes.axhline(1, color=GREY, linewidth=0.6, zorder=1)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     axes.set_ylim(bottom=0)
-    axes.legend()
+    axes.legend(frameon=True, edgecolor="none", framealpha=0.9)  # it may lie on the line at 1
 
 
 def _finish_over_sizes(axes: Axes, sizes: pd.Series) -> None:

@@ -4,8 +4,8 @@ import pandas as pd
 
 from hboa.analysis.names import sweep_title
 from hboa.analysis.sporadic import OUTLIER
-from hboa.analysis.verdicts import NOT_REPRODUCED
-from hboa.analysis.words import with_interval
+from hboa.analysis.verdicts import NOT_REPRODUCED, REPRODUCED
+from hboa.analysis.words import listed, with_interval
 from hboa.report import robustness
 from hboa.report.findings import laws_of
 from hboa.report.page import Page
@@ -79,3 +79,9 @@ def show_settings(page: Page) -> None:
     else:
         page.text("The last suspect is the settings that the paper leaves unstated. On the sensitivity grid:")
         page.bullets(f"{robustness.where_reproduced(own)}." for _, own in varied.groupby("claim"))
+        passing = varied["id"][(varied["variant"] == "baseline") & (varied["verdict"] == REPRODUCED)]
+        if len(passing):
+            page.text(
+                f"On that grid even the baseline passes {listed(passing)}, so there the difference lies in "
+                "the grid and its noise. The verdict is that of the main grid."
+            )
