@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any
 
 MISSING = "n/a"
 
@@ -25,6 +26,11 @@ def number(value: float, digits: int = 3) -> str:
 def with_interval(value: float, low: float, high: float) -> str:
     """An exact value, or one without an interval, stands alone."""
     return f"{number(value)} [{number(low)}, {number(high)}]" if low < high else number(value)
+
+
+def measured(row: Any, name: str) -> str:
+    """A column of a table's row, with the interval in the columns beside it."""
+    return with_interval(row[name], row[f"{name}_low"], row[f"{name}_high"])
 
 
 def listed(items: Iterable[object]) -> str:

@@ -17,6 +17,7 @@ from hboa.audit.replay import StoredRun, runs_in
 from hboa.errors import InputError
 from hboa.experiments.bisection import runs_of
 from hboa.experiments.cell import Cell
+from hboa.experiments.grids import BASELINE
 from hboa.experiments.store import record_address
 
 Row = dict[str, str]
@@ -136,7 +137,7 @@ def _fit_filter(row: Row) -> Filter | None:
 
 def _claim_filter(row: Row, sweep_section: str) -> Filter | None:
     if row["claim"].startswith("S"):
-        first, variant = FIRST_FITTED_SIZE[row["problem"]], row.get("variant", "baseline")
+        first, variant = FIRST_FITTED_SIZE[row["problem"]], row.get("variant", BASELINE)
         return _same(row, "algorithm", "problem", section=sweep_section, variant=variant, n=first.__le__)
     match row["claim"]:
         case "B4":

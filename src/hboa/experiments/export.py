@@ -20,6 +20,7 @@ from hboa.engine.run import run
 from hboa.errors import InputError
 from hboa.experiments.bisection import problem_of, runs_of, settings_of
 from hboa.experiments.cell import Cell, Json
+from hboa.experiments.grids import BASELINE
 from hboa.experiments.manifest import Results
 from hboa.experiments.store import Record
 from hboa.kernels.layout import Keys, Rows, unpack
@@ -145,7 +146,7 @@ def _algorithm(cell: Cell) -> str:
     labels = cell.labels
     parts = [labels["algorithm"], f"t_sb-{labels['t_sb']}"]
     parts += [cell.section] * (cell.section != "sporadic") + [labels["variant"]] * (
-        labels["variant"] != "baseline"
+        labels["variant"] != BASELINE
     )
     return _plain(" ".join(parts))
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from hboa.analysis.names import ALGORITHMS, PROBLEMS, problem_title, sweep_title
 from hboa.analysis.sweeps import CELL
-from hboa.analysis.words import listed, number, with_interval
+from hboa.analysis.words import listed, measured, number
 from hboa.figures.names import paper_numbers, plate_names
 from hboa.report import robustness
 from hboa.report.page import Page
@@ -44,14 +44,14 @@ def _power(law: pd.Series) -> str:
 
 
 def _optimum(optima: pd.DataFrame) -> Iterator[str]:
-    measured = optima.dropna(subset="speedup")
-    if measured.empty:
+    solved = optima.dropna(subset="speedup")
+    if solved.empty:
         yield (
             "There is no speedup to report. That takes a size whose runs build a model and reach the "
             "optimum, both at t_sb = 1 and at a longer period."
         )
         return
-    last = measured.iloc[-1]
+    last = solved.iloc[-1]
     _, speedup, slowdown = robustness.optimum_cells(last)
     edge = ", the longest one measured" * bool(last["at_edge"])
     edge += ", with which the structure is built only once" * bool(last["built_once"])
@@ -90,10 +90,7 @@ def show_timed(page: Page) -> None:
     rows = []
     for _, row in optima.iterrows():
         baseline = plain.loc[tuple(row[CELL[:-1]])]
-        timed = (
-            with_interval(*row[[name, f"{name}_low", f"{name}_high"]])
-            for name in ("structure_speedup", "run_speedup")
-        )
+        timed = (measured(row, name) for name in ("structure_speedup", "run_speedup"))
         period, speedup, _ = robustness.optimum_cells(row)
         share = f"{baseline['structure_seconds'] / baseline['run_seconds']:.0%}"
         subject = f"{sweep_title(row['algorithm'], row['problem'])}, n = {row['n']}"

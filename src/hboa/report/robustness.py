@@ -6,7 +6,7 @@ import pandas as pd
 
 from hboa.analysis.names import problem_title, sweep_title, verbatim
 from hboa.analysis.verdicts import NOT_REPRODUCED, REPRODUCED, tally
-from hboa.analysis.words import counted, listed, with_interval
+from hboa.analysis.words import counted, listed, measured
 from hboa.report.page import Page
 
 HOLDS, FAILS, DEPENDS, OPEN = KINDS = (
@@ -124,7 +124,5 @@ OPTIMUM_KEY = 'Brackets are 95% intervals, and "edge" marks a best t_sb that is 
 
 def optimum_cells(row: pd.Series) -> list[str]:
     """The best period, its speedup and its slowdown, as they stand in a table."""
-    cells = [
-        with_interval(*row[[name, f"{name}_low", f"{name}_high"]]) for name in ("t_sb", "speedup", "slowdown")
-    ]
+    cells = [measured(row, name) for name in ("t_sb", "speedup", "slowdown")]
     return [cells[0] + " edge" * bool(row["at_edge"]), *cells[1:]]

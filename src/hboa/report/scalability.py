@@ -5,7 +5,7 @@ import pandas as pd
 from hboa.analysis import scalability_criteria as criteria
 from hboa.analysis.fits import MIN_POINTS
 from hboa.analysis.names import ALGORITHMS, problem_title
-from hboa.analysis.words import listed, number, with_interval
+from hboa.analysis.words import listed, measured, number, with_interval
 from hboa.report.page import Page
 
 NOT_RUN = "This study does not run {}. The key {} of a study file adds it."
@@ -18,10 +18,6 @@ def _range(values: pd.Series) -> str:
 
 def _exponent(law: pd.Series) -> str:
     return with_interval(law["exponent"], law["ci_low"], law["ci_high"])
-
-
-def _measured(row: pd.Series, name: str) -> str:
-    return with_interval(*row[[name, f"{name}_low", f"{name}_high"]])
 
 
 def _curves(page: Page, column: str) -> pd.DataFrame:
@@ -57,7 +53,7 @@ def show_finite_populations(page: Page) -> None:
     rows = []
     for s, cells in page.tables["finite_populations"].dropna(subset="population").groupby("s"):
         exponents = (_exponent(law) for _, law in laws[laws["variant"] == f"dependent s={s}"].iterrows())
-        largest, excess = _measured(cells.iloc[-1], "population"), cells["population"] / cells["n_crit"]
+        largest, excess = measured(cells.iloc[-1], "population"), cells["population"] / cells["n_crit"]
         rows.append((s, _range(cells["n"]), largest, _range(excess), *exponents))
     columns = ["s", "n", "N at the largest n", "N over N_crit", "Exponent in n", "That of N_crit"]
     page.table(pd.DataFrame(rows, columns=columns), "Finite populations on trap-5, with 95% intervals.")
@@ -100,7 +96,7 @@ def show_networks(page: Page) -> None:
         (
             f"{problem_title(row['problem'])}, n = {row['n']}, N = {row['population']:,}",
             f"{row['metric'].upper()}, {row['selection']}",
-            *(_measured(row, name) for name in ("true", "false", "first_false")),
+            *(measured(row, name) for name in ("true", "false", "first_false")),
         )
         for _, row in page.tables["networks"].iterrows()
     ]
