@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from plain_problems import OBJECTIVES
 
+from hboa.engine import packing, structure
 from hboa.engine.evolution import Evolution
 from hboa.engine.settings import CHOICES, preset
 from hboa.kernels.layout import unpack
@@ -34,6 +35,8 @@ def advance(evolution, problem):
         ("dec3", 129, 420, 3, 3),
         ("dec3-exp", 66, 300, 2, 4),
         ("onemax", 1, 1, 1, 3),
+        ("trap5", 10, 2**16 - 1, 2, 3),
+        ("trap5", 10, 2**16, 2, 3),
     ],
 )
 def test_hboa(name, size, population, t_sb, generations):
@@ -49,6 +52,15 @@ def test_hboa_on_rows_wider_than_a_vector(size):
     for expected in islice(plain_hboa.hboa(OBJECTIVES["onemax"], size, 400, 1, t_sb=9, penalty=2), 3):
         np.testing.assert_array_equal(advance(evolution, problem), expected)
     assert len(evolution.edges()) > 10
+
+
+def test_hboa_while_its_rows_are_packed(monkeypatch):
+    monkeypatch.setattr(packing, "STEPS_BETWEEN", 0)
+    monkeypatch.setattr(structure, "SMALL_SHARE", 2)
+    problem, evolution = builtin("onemax", 520), Evolution(520, 40, preset(), 1)
+    for expected in islice(plain_hboa.hboa(OBJECTIVES["onemax"], 520, 40, 1), 2):
+        np.testing.assert_array_equal(advance(evolution, problem), expected)
+    assert (np.diff(evolution.model._search._graph.places.variable) < 0).any()
 
 
 def check_variant(name, size, population, seed, chosen, generations=4):

@@ -22,6 +22,9 @@ for name, size, population, settings in [
     ("trap5", 65, 1023, preset(max_generations=3, model="graphs")),
     ("htrap", 243, 4500, preset(max_generations=3, t_sb=2)),
     ("trap5", 515, 700, preset(max_generations=2)),
+    ("trap5", 1030, 2046, preset(max_generations=2)),
+    ("trap5", 330, 254, preset(max_generations=2)),
+    ("trap5", 330, 2**16, preset(max_generations=1)),
     ("dec3-exp", 129, 3000, preset("boa", max_generations=5, selection="truncation")),
     ("onemax", 1, 1, preset(max_generations=2, stop_at_optimum=False)),
 ]:

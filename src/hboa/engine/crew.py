@@ -3,11 +3,14 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 
 from hboa.kernels.crew import BOARD_WIDTH
 from hboa.kernels.layout import IntegerMatrix, aligned
+
+Result = TypeVar("Result")
 
 
 def new_board(threads: int, work: int, least_share: int) -> IntegerMatrix:
@@ -16,9 +19,10 @@ def new_board(threads: int, work: int, least_share: int) -> IntegerMatrix:
     return aligned((max(1, min(threads, cores, work // least_share)), BOARD_WIDTH), np.int64)
 
 
-def together(board: IntegerMatrix, job: Callable[[int], None]) -> None:
-    """Call `job` with each thread's number. Ctrl-C waits for all, as none can end without the others."""
+def together(board: IntegerMatrix, job: Callable[[int], Result]) -> Result:
+    """Call `job` with each thread's number, and return the first's result. Ctrl-C waits for them all."""
     if len(board) == 1:
         return job(0)
     with ThreadPoolExecutor(len(board)) as pool:
-        list(pool.map(job, range(len(board))))
+        first, *_ = pool.map(job, range(len(board)))
+    return first

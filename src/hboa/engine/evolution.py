@@ -63,8 +63,9 @@ class Evolution:
         if self.builds_next:
             self.model.learn_structure()
             self._charge("structure")
-        self.model.learn_parameters()
-        self._charge("parameters")
+        else:
+            self.model.learn_parameters()
+            self._charge("parameters")
         self.model.sample(self._seed, self.generation + 1, self._offspring)
         return self._offspring
 

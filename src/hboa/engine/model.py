@@ -57,11 +57,13 @@ class Model:
             self._listed = list(aligned((len(self._board), 2 * leaves, 4), np.int64))
 
     def observe(self, rows: Rows, selected: Indices) -> None:
+        self._members = selected
         take_rows(rows, selected, self._rows)
         fill_columns(self._rows[:-1], self._columns, self._tile)
 
     def learn_structure(self) -> None:
-        self.adopt(self._search())
+        """With its parameters, which the search counts on its way."""
+        self.adopt(self._search(self._members))
 
     def learn_parameters(self) -> None:
         shared, threads = (self.network, self._columns, self._present), len(self._board)

@@ -13,7 +13,7 @@ _LEAST_SHARE = 2048  # words of rows that a thread must compare to pay for its m
 
 class RestrictedTournaments:
     def __init__(self, size: int, population: int, settings: Settings, seed: Seed, threads: int) -> None:
-        window = settings.window or max(1, min(size, population // 20))
+        window = settings.window_size(size, population)
         self._seed = seed
         self._board = new_board(threads, window * row_words(size), _LEAST_SHARE)
         places = aligned((window // 16 * 16 + 16,), np.uint32)

@@ -111,6 +111,9 @@ class Settings:
     def offspring_count(self, population: int) -> int:
         return max(1, round(self.offspring * population))
 
+    def window_size(self, size: int, population: int) -> int:
+        return self.window or max(1, min(size, population // 20))
+
     def generation_cap(self, size: int) -> int:
         if isinstance(self.max_generations, int):
             return self.max_generations

@@ -1,23 +1,27 @@
 """Learning a network's structure: the room that the search kernels work in, and the calls to them."""
 
 import math
+import sys
 
 import numpy as np
 
+from hboa.engine import packing
 from hboa.engine.crew import new_board, together
 from hboa.engine.settings import MAX_TABLE_PARENTS, Settings
-from hboa.kernels.counting import COUNTER_BITS, Counter
+from hboa.kernels.adders import COUNTER_BITS
+from hboa.kernels.counting import Counter
 from hboa.kernels.graph import Graph
-from hboa.kernels.layout import Columns, Rows, Words, aligned, on_huge_pages
-from hboa.kernels.pool import END, FREE, FULL, NONE, RECORD_WIDTH, ROOMS, USAGE_WIDTH, Leaves
+from hboa.kernels.layout import Columns, Indices, Rows, Words, aligned, column_words, on_huge_pages
+from hboa.kernels.places import Places
+from hboa.kernels.pool import END, FREE, FULL, NONE, RECORD_WIDTH, STEP_WIDTH, STEPS, USAGE_WIDTH, Leaves
 from hboa.kernels.sampling import Network
 from hboa.kernels.scores import new_score
-from hboa.kernels.search import Search, begin, finish
+from hboa.kernels.search import Search, finish
 from hboa.kernels.tables import grow_tables
 from hboa.kernels.trees import EAGER, IN_TURN, WITH_MERGES, grow_trees
 
 LEAST_SHARE = 2**15  # words of columns that pay for a thread
-SMALL_SHARE = 64  # a tree's leaf is small with one in this many of the selected solutions
+SMALL_SHARE = 32  # a tree's leaf is small with one in this many of the selected solutions
 
 
 def _integers(*shape: int) -> np.ndarray:
@@ -25,108 +29,137 @@ def _integers(*shape: int) -> np.ndarray:
 
 
 class StructureSearch:
-    """Learns from whatever `rows` and `columns` hold when it is called. The last row is all zeros."""
+    """Learns from whatever `rows` and `columns` hold when it is called, and may overwrite the rows.
+
+    The last row is all zeros.
+    """
 
     def __init__(
         self, rows: Rows, columns: Columns, present: Words, settings: Settings, threads: int
     ) -> None:
         size, selected = len(columns), len(rows) - 1
-        self._model = settings.model
-        self._way = EAGER if settings.max_parents is None and not settings.prior_strength else IN_TURN
+        self._way = _way_to_grow(settings)
+        self._is_wide = size >= packing.LEAST_SIZE
+        self._long_counts = int(selected >= 2**16)  # which of a pair of kernels to call
         self._small = selected // SMALL_SHARE if settings.model == "trees" else -1
         self._score = new_score(settings.metric, selected, settings.penalty, settings.prior_strength)
         self._graph = _new_graph(size, settings)
         self._board = new_board(threads, columns.size, LEAST_SHARE)
         self._owner = np.arange(size) // 8 % len(self._board)  # eight at a time, which fill a cache line
-        self._counters = [_new_counter(rows, columns) for _ in self._board]
+        self._twins = np.zeros(selected * self._is_wide, np.uint32)
+        self._counters = [_new_counter(rows, columns, self._graph.places, self._twins) for _ in self._board]
         start = np.array(settings.start_network, np.int64).reshape(-1, 2)
         shared = (present, start, _integers(size), _integers(size, 2), _integers(size, MAX_TABLE_PARENTS))
-        padded = 64 * math.ceil(size / 64)
+        places = 64 * min(rows.shape[1], 4 * math.ceil(size / 256))
         self._searches = [
             Search(
                 *shared,
-                np.flatnonzero(self._owner == thread),
-                np.empty(2**MAX_TABLE_PARENTS, np.int64),
-                aligned((1, padded), np.uint32),
-                aligned((padded,), np.float32),
+                variables=np.flatnonzero(self._owner == thread),
+                table=np.empty(2**MAX_TABLE_PARENTS, np.int64),
+                totals=aligned((1, places), np.uint32 if self._long_counts else np.uint16),
+                ceilings=aligned((places,), np.float32),
+                imbalances=aligned((places,), np.uint16),
+                marks=aligned((1, column_words(size))),
+                contenders=aligned((places + 16,), np.uint32),
             )
             for thread in range(len(self._board))
         ]
         # By kind of space, for each thread. Untouched memory is free, and running out costs a second try.
         variables = len(self._searches[0].variables)
-        splits = 16 + min(selected // 16, 4 * size)
-        rooms = 8 if settings.model == "trees" else 32
-        listed = min(variables * selected, 2**28) + 2 * selected + 16
-        self._reserve(variables * np.array([splits, rooms, 0, splits]) + np.array([0, 0, listed, 0]))
+        splits = variables * (16 + min(selected // 16, 4 * size))
+        rooms = variables * (8 if settings.model == "trees" else 32)
+        sheets = min(variables * SMALL_SHARE, 2**28 // (self._small + 17))
+        self._reserve(np.array([splits, rooms, sheets, splits]))
 
     def _reserve(self, shares: np.ndarray) -> None:
         threads, (size, words) = len(self._board), self._counters[0].columns.shape
         self._shares, self._unused = shares, _integers(threads, USAGE_WIDTH)
         self._unused[:, :END] = np.arange(threads)[:, None] * shares
-        self._unused[:, ROOMS] += threads
         self._unused[:, END:FREE] = self._unused[:, :END] + shares
         self._unused[:, FREE:FULL] = NONE
-        records, rooms, listed, steps = self._unused[-1, END:FREE].tolist()
-        allocate = on_huge_pages if size * words >= LEAST_SHARE // 4 else aligned
+        records, rooms, sheets, steps = self._unused[-1, END:FREE].tolist()
+        allocate, totals = (
+            on_huge_pages if size * words >= LEAST_SHARE // 4 else aligned,
+            self._searches[0].totals,
+        )
         self._queue = np.empty((3 * records + size + 4, 4), np.int64)
         self._leaves = Leaves(
             records=np.empty((records, RECORD_WIDTH), np.int64),
             masks=allocate((rooms, words)),
-            counts=allocate((2 * rooms, self._searches[0].totals.shape[1]), np.uint32),
-            listed=np.empty(listed, np.uint32),
-            steps=np.empty((steps, 4), np.int64),
+            counts=allocate((2 * rooms, totals.shape[1]), totals.dtype),
+            sheets=np.empty((sheets, self._small + 17), np.uint32),
+            steps=np.empty((steps, STEP_WIDTH), np.int32),
             usage=aligned(self._unused.shape, np.int64),
+            next_free=np.empty((STEPS, max(records, rooms, sheets)), np.int64),
             small=self._small,
             first=_integers(size),
             step_count=_integers(size),
             owner=self._owner,
         )
 
-    def __call__(self) -> Network:
-        while not self._try():
+    def __call__(self, members: Indices) -> Network:
+        """`members` says of which member of the population each row is a copy."""
+        pack = packing.Packing(self._graph, self._counters[0], members) if self._is_wide else None
+        while not self._try(pack):
             used = (self._leaves.usage[:, :END] - self._unused[:, :END]).max(axis=0)
             is_tight = 2 * used > self._shares
             self._reserve(self._shares * np.where(is_tight | ~is_tight.any(), 4, 1))
-        size, steps = len(self._graph.parents), self._leaves.step_count.sum()
+        size, steps = len(self._owner), self._leaves.step_count.sum()
         network = Network(_integers(size), _integers(size + 1), _integers(steps, 4), _integers(steps + size))
-        finish(self._leaves, self._graph, network)
+        finish[self._long_counts](self._leaves, self._graph, self._searches[0].totals, len(members), network)
         return network
 
-    def _try(self) -> bool:
+    def _try(self, pack: packing.Packing | None) -> bool:
         self._leaves.usage[:] = self._unused
-        together(self._board, self._work)
+        steps = 0
+        while self._grow(steps) and pack:
+            pack(self._leaves, self._searches[0].totals)
+            steps = self._leaves.step_count.sum()
         return not self._leaves.usage[:, FULL].any()
 
-    def _work(self, thread: int) -> None:
-        state = (self._searches[thread], self._leaves, self._counters[thread], self._graph)
-        begin(*state, self._board, thread)
-        if self._model != "tables":
-            way = WITH_MERGES if self._model == "graphs" else self._way
-            grow_trees(*state, self._board, thread, self._score, self._queue, way)
-        elif thread == 0:
-            grow_tables(*state, self._score)
+    def _grow(self, steps: int) -> bool:
+        """Go on from a search's pause after this many steps, or begin one. Return whether it has paused."""
+        pause = steps + packing.STEPS_BETWEEN * len(self._owner) if self._is_wide else sys.maxsize
+
+        def work(thread: int) -> bool:
+            state = (self._searches[thread], self._leaves, self._counters[thread], self._graph, self._score)
+            if self._way is None:
+                return grow_tables[self._long_counts](*state, self._board, thread)
+            progress = (self._queue, self._way, steps > 0, pause)
+            return grow_trees[self._long_counts](*state, self._board, thread, *progress)
+
+        return together(self._board, work)
 
 
-def _new_counter(rows: Rows, columns: Columns) -> Counter:
-    words = columns.shape[1]
-    row_limit = max(16, (columns.size - 2400) // (4 + 2 * rows.shape[1]))  # as measured on a Zen 5
-    starts = aligned((len(rows) + 128,), np.uint32)
+def _way_to_grow(settings: Settings) -> int | None:
+    """None for tables."""
+    if settings.model != "trees":
+        return WITH_MERGES if settings.model == "graphs" else None
+    return EAGER if settings.max_parents is None and not settings.prior_strength else IN_TURN
+
+
+def _new_counter(rows: Rows, columns: Columns, places: Places, twins: Indices) -> Counter:
+    width, words = rows.shape[1], columns.shape[1]
     return Counter(
         rows,
         columns,
-        row_limit,
-        aligned((2, words)),
-        starts,
-        aligned((8 * COUNTER_BITS,)),
+        places,
+        twins,
+        row_limit=max(16, (columns.size - 2400) // (4 + width + min(width, 8))),  # as measured on a Zen 5
+        masks=aligned((2, words)),
+        starts=aligned((len(rows) + 128,), np.uint32),
+        planes=aligned((max(8, width) * COUNTER_BITS,)),
+        sums=aligned((64 * width,), np.uint32),
     )
 
 
 def _new_graph(size: int, settings: Settings) -> Graph:
-    parents, descendants, ancestors, favoured = np.zeros((4, size + 1, math.ceil(size / 64)), np.uint64)
+    parents, ancestors, descendants, favoured = np.zeros((4, size + 1, math.ceil(size / 64)), np.uint64)
     for parent, child in settings.prior_network:
         favoured[child, parent // 64] |= np.uint64(1 << parent % 64)
     unlimited = MAX_TABLE_PARENTS if settings.model == "tables" else size
     limit = unlimited if settings.max_parents is None else settings.max_parents
+    places = Places(np.arange(size), np.arange(size), _integers(size))
     return Graph(
-        parents[:size], descendants, ancestors, favoured, _integers(size), limit, _integers(size + 1)
+        parents[:size], ancestors, descendants, favoured, _integers(size), places, limit, _integers(size + 1)
     )

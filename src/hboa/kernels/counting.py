@@ -1,4 +1,4 @@
-"""Counting, for every variable at once, its ones among some of the selected solutions.
+"""Counting, for every candidate parent at once, its ones among some of the selected solutions.
 
 Solutions come as a mask with one bit each, or as a list of `starts`: their rows' numbers times `row_width`.
 """
@@ -7,17 +7,17 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from hboa.kernels.adders import add_rows, read_counters, spread_four
 from hboa.kernels.jit import inline, subroutine
 from hboa.kernels.layout import BLOCK_WORDS, Columns, Indices, Rows, WordMatrix, Words
-from hboa.kernels.rows import load_rows, row_width
+from hboa.kernels.listing import list_marked
+from hboa.kernels.places import Places
+from hboa.kernels.rows import row_width
 from hboa.kernels.vectors import (
     as_32_bits,
-    compress,
+    as_items_of,
     fold,
-    lane_numbers,
     load,
-    lowest_one,
-    nonzero_lanes,
     popcount,
     splat,
     spread_bits,
@@ -26,180 +26,135 @@ from hboa.kernels.vectors import (
     word_at,
 )
 
-Counts = Annotated[np.ndarray, "u4[:, ::1]"]  # a line has 64 counts for each word of a solution
-COUNTER_BITS = 32
-_FEW = 48
+# By line and place. A line has 64 counts for each of 1, 2 or a multiple of 4 words.
+Counts = Annotated[np.ndarray, "u2[:, ::1]", "u4[:, ::1]"]
+NONE = -1
+_FEW_WORDS = 48  # up to here adders do not pay
 
 
 class Counter(NamedTuple):
-    """The selected solutions, and one thread's room to count them."""
+    """The selected solutions, and from `masks` on one thread's room to count them."""
 
-    rows: Rows  # the last is all zeros
+    rows: Rows  # their bits stand by place. The last is all zeros
     columns: Columns
+    places: Places
+    twins: Indices  # by solution: one start for all copies of its row, which spares the cache. May be empty
     row_limit: int  # adding rows is the faster way for up to this many
     masks: WordMatrix  # two, for the two values of a variable
     starts: Indices
     planes: Words
+    sums: Indices  # by place
+
+
+class Lines(NamedTuple):
+    """Counts go to line `part`. What they leave of line `whole`, unless that is NONE, goes to line `rest`."""
+
+    part: int
+    whole: int
+    rest: int
+    reach: int  # the words that must be counted
+
+
+@inline
+def _enter(counts: Counts, lines: Lines, word: int, part: Any) -> None:
+    width = counts.shape[1]
+    if lines.whole != NONE:
+        whole = load(counts, lines.whole * width + 64 * word, part)
+        store(counts, lines.rest * width + 64 * word, whole - part)
+    store(counts, lines.part * width + 64 * word, part)
 
 
 @subroutine
-def _count_by_columns(columns: Columns, masks: WordMatrix, mask: int, counts: Counts, line: int) -> None:
-    size, words = columns.shape
-    for variable in range(0, size, 2):  # two at a time, to share the sum over lanes
-        other = min(variable + 1, size - 1)
+def _count_by_columns(counter: Counter, mask: int, counts: Counts, lines: Lines) -> None:
+    columns, variables, (size, words) = counter.columns, counter.places.variable, counter.columns.shape
+    for place in range(0, min(size, 64 * lines.reach), 2):  # two at a time, to share the sum over lanes
+        one, other = variables[np.uint64(place)], variables[np.uint64(min(place + 1, size - 1))]
         low = high = splat(0, BLOCK_WORDS)
         for word in range(0, words, BLOCK_WORDS):
-            marked = load(masks, mask * words + word, BLOCK_WORDS)
-            low += popcount(marked & load(columns, variable * words + word, BLOCK_WORDS))
+            marked = load(counter.masks, mask * words + word, BLOCK_WORDS)
+            low += popcount(marked & load(columns, one * words + word, BLOCK_WORDS))
             high += popcount(marked & load(columns, other * words + word, BLOCK_WORDS))
-        both = sum_of_lanes(fold(low) + (fold(high) << 32))
-        counts[line, variable], counts[line, other] = both & 0xFFFFFFFF, both >> 32
+        both = sum_of_lanes(fold(low, 8) + (fold(high, 8) << 32))
+        counter.sums[np.uint64(place)], counter.sums[np.uint64(place + 1)] = both & 0xFFFFFFFF, both >> 32
+    for word in range(lines.reach):
+        _enter(counts, lines, word, as_items_of(counts, load(counter.sums, 64 * word, 64)))
 
 
 @inline
-def _take_lowest(words: Any, first_word: int, width: int, starts: Indices, count: int) -> tuple[Any, int]:
-    """List the lowest solution of each of sixteen words, and return what is left of them."""
-    chosen, below = nonzero_lanes(words), words - 1
-    solutions = ((as_32_bits(lane_numbers(16)) + first_word) << 6) + as_32_bits(popcount(~words & below))
-    store(starts, count, compress(solutions << lowest_one(width), chosen))
-    return words & below, count + popcount(chosen)
-
-
-@subroutine
-def list_marked(masks: WordMatrix, mask: int, width: int, starts: Indices) -> None:
-    """In no particular order."""
-    count = 0
-    for word in range(0, masks.shape[1], 32):
-        low, high = (
-            load(masks, mask * masks.shape[1] + word, 16),
-            load(masks, mask * masks.shape[1] + word + 16, 16),
-        )
-        while nonzero_lanes(low | high):
-            low, count = _take_lowest(low, word, width, starts, count)
-            high, count = _take_lowest(high, word + 16, width, starts, count)
-
-
-@inline
-def _full_adder(a: Any, b: Any, c: Any) -> Any:
-    return a ^ b ^ c, (a & b) | (c & (a | b))
-
-
-@inline
-def _add_two(ones: Any, rows: Rows, starts: Indices, at: int, width: int, offset: int) -> Any:
-    first = load_rows(rows, starts, at, 1, width, offset)
-    return _full_adder(ones, first, load_rows(rows, starts, at + 8 // width, 1, width, offset))
-
-
-@inline
-def _add_four(ones: Any, twos: Any, rows: Rows, starts: Indices, at: int, width: int, offset: int) -> Any:
-    ones, first = _add_two(ones, rows, starts, at, width, offset)
-    ones, second = _add_two(ones, rows, starts, at + 16 // width, width, offset)
-    twos, carry = _full_adder(twos, first, second)
-    return ones, twos, carry
-
-
-@inline
-def _add_rows(
-    rows: Rows, starts: Indices, count: int, width: int, offset: int, planes: Words, depth: int
-) -> None:
-    """Sum the rows in binary counters, one per bit of a vector, with one plane per binary digit."""
-    ones = twos = fours = eights = sixteens = carried = splat(0, 8)
-    for level in range(5, depth):
-        store(planes, 8 * level, ones)
-    for at in range(0, count, 64 // width):
-        ones, twos, first = _add_four(ones, twos, rows, starts, at, width, offset)
-        ones, twos, second = _add_four(ones, twos, rows, starts, at + 32 // width, width, offset)
-        fours, carry = _full_adder(fours, first, second)
-        eights, carry = eights ^ carry, eights & carry
-        sixteens, carry = sixteens ^ carry, sixteens & carry
-        carried |= carry  # a counter overflows at most once in four turns
-        if (at + 64 // width) & (256 // width - 1) == 0 or at + 64 // width >= count:
-            for level in range(5, depth):
-                plane = load(planes, 8 * level, 8)
-                store(planes, 8 * level, plane ^ carried)
-                carried &= plane
-    store(planes, 0, ones)
-    store(planes, 8, twos)
-    store(planes, 16, fours)
-    store(planes, 24, eights)
-    store(planes, 32, sixteens)
-
-
-@inline
-def _count_many(
-    rows: Rows, starts: Indices, count: int, width: int, planes: Words, counts: Counts, line: int
-) -> None:
-    store(starts, count, as_32_bits(splat((len(rows) - 1) * width, 64)))
-    depth = 3
+def _count_many(counter: Counter, count: int, width: int, counts: Counts, lines: Lines) -> None:
+    rows, planes = counter.rows, counter.planes
+    store(counter.starts, count, as_32_bits(splat((len(rows) - 1) * width, 64)))
+    depth = 1
     while (count * width + 7) >> (3 + depth):
         depth += 1
-    words = counts.shape[1] >> 6
-    for offset in range(0, words, 8):
-        _add_rows(rows, starts, count, width, offset, planes, depth)
-        for word in range(min(width, words - offset)):
-            total = as_32_bits(splat(0, 64))
-            for low in range(0, depth, 8):
-                for lane in range(word, 8, width):
-                    byte = spread_bits(np.uint64(0))
-                    for level in range(min(depth, low + 8) - 1, low - 1, -1):
-                        byte = byte + byte + spread_bits(word_at(planes, 8 * level + lane))
-                    total += as_32_bits(byte) << low
-            store(counts, 64 * (line * words + offset + word), total)
-
-
-@inline
-def _count_few(rows: Rows, starts: Indices, count: int, width: int, counts: Counts, line: int) -> None:
-    """Add the rows' bits straight into byte lanes, up to four words at a time."""
-    words = counts.shape[1] >> 6
-    for word in range(0, words, 4):
-        first = second = third = fourth = spread_bits(np.uint64(0))
-        for i in range(count):
-            at = np.int64(starts[i]) * (rows.shape[1] >> 3 if width == 8 else 1) + word
-            first += spread_bits(word_at(rows, at))
-            if width > 1:
-                second += spread_bits(word_at(rows, at + 1))
-            if width > 2:
-                third += spread_bits(word_at(rows, at + 2))
-                fourth += spread_bits(word_at(rows, at + 3))
-        at = 64 * (line * words + word)
-        store(counts, at, as_32_bits(first))
-        if width > 1 and word + 1 < words:
-            store(counts, at + 64, as_32_bits(second))
-        if width > 2 and word + 2 < words:
-            store(counts, at + 128, as_32_bits(third))
-        if width > 2 and word + 3 < words:
-            store(counts, at + 192, as_32_bits(fourth))
-
-
-@inline
-def _count(
-    rows: Rows, starts: Indices, count: int, width: int, planes: Words, counts: Counts, line: int
-) -> None:
-    if count <= _FEW:
-        _count_few(rows, starts, count, width, counts, line)
+    for offset in range(0, lines.reach if width == 8 else 1, 8):
+        add_rows(rows, counter.starts, count, width, offset, planes, depth)
+    if width == 8:
+        for word in range(0, lines.reach, 4):
+            _enter(counts, lines, word, read_counters(planes, word, depth, counts))
+        return
+    total = read_counters(planes, 0, depth, counts) + read_counters(planes, 4, depth, counts)
+    if width == 4:
+        _enter(counts, lines, 0, total)
+    elif width == 2:
+        _enter(counts, lines, 0, fold(total, 128))
     else:
-        _count_many(rows, starts, count, width, planes, counts, line)
+        _enter(counts, lines, 0, fold(total, 64))
+
+
+@inline
+def _count_few(counter: Counter, count: int, width: int, counts: Counts, lines: Lines) -> None:
+    """Add the rows' bits straight into byte lanes."""
+    rows, starts = counter.rows, counter.starts
+    if width < 4:
+        for word in range(width):
+            total = spread_bits(np.uint64(0), 0)
+            for i in range(count):
+                total += spread_bits(word_at(rows, starts[i] + word), 1)
+            _enter(counts, lines, word, as_items_of(counts, total))
+        return
+    for word in range(0, lines.reach, 4):
+        totals = spread_four(rows, 0, 0)
+        for i in range(count):
+            totals += spread_four(rows, starts[i] * max(1, rows.shape[1] >> 3) + word, 1)
+        _enter(counts, lines, word, as_items_of(counts, totals))
+
+
+@inline
+def _count(counter: Counter, count: int, width: int, counts: Counts, lines: Lines) -> None:
+    if count * width <= _FEW_WORDS:
+        _count_few(counter, count, width, counts, lines)
+    else:
+        _count_many(counter, count, width, counts, lines)
 
 
 @subroutine
-def count_listed(rows: Rows, starts: Indices, count: int, planes: Words, counts: Counts, line: int) -> None:
-    """A constant width lets the compiler make a loop for each."""
-    if rows.shape[1] == 1:
-        _count(rows, starts, count, 1, planes, counts, line)
-    elif rows.shape[1] == 2:
-        _count(rows, starts, count, 2, planes, counts, line)
-    elif rows.shape[1] == 4:
-        _count(rows, starts, count, 4, planes, counts, line)
+def count_listed(counter: Counter, count: int, counts: Counts, lines: Lines) -> None:
+    """Count `counter.starts[:count]`. A constant width lets the compiler make a loop for each."""
+    if counter.rows.shape[1] == 1:
+        _count(counter, count, 1, counts, lines)
+    elif counter.rows.shape[1] == 2:
+        _count(counter, count, 2, counts, lines)
+    elif counter.rows.shape[1] == 4:
+        _count(counter, count, 4, counts, lines)
     else:
-        _count(rows, starts, count, 8, planes, counts, line)
+        _count(counter, count, 8, counts, lines)
 
 
 @inline
-def count_marked(counter: Counter, mask: int, marked: int, counts: Counts, line: int) -> None:
+def list_starts(counter: Counter, mask: int) -> None:
+    """Put the solutions of one of the counter's masks in `counter.starts`."""
+    count = list_marked(counter.masks, mask, row_width(counter.rows), counter.starts)
+    for i in range(count if len(counter.twins) else 0):
+        counter.starts[i] = counter.twins[counter.starts[i] >> np.uint32(3)]
+
+
+@inline
+def count_marked(counter: Counter, mask: int, marked: int, counts: Counts, lines: Lines) -> None:
     """Count the solutions of one of the counter's masks, which are `marked` in number."""
     if marked > counter.row_limit:
-        _count_by_columns(counter.columns, counter.masks, mask, counts, line)
+        _count_by_columns(counter, mask, counts, lines)
         return
     if marked:
-        list_marked(counter.masks, mask, row_width(counter.rows), counter.starts)
-    count_listed(counter.rows, counter.starts, marked, counter.planes, counts, line)
+        list_starts(counter, mask)
+    count_listed(counter, marked, counts, lines)

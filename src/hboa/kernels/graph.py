@@ -6,15 +6,17 @@ import numpy as np
 
 from hboa.kernels.jit import inline, subroutine
 from hboa.kernels.layout import Integers, WordMatrix
-from hboa.kernels.vectors import lowest_one, popcount
+from hboa.kernels.places import Places
+from hboa.kernels.vectors import load, lowest_one, popcount, store
 
 
 class Graph(NamedTuple):
     parents: WordMatrix
-    descendants: WordMatrix  # a variable counts among its own descendants and ancestors
-    ancestors: WordMatrix
+    ancestors: WordMatrix  # a variable counts among its own ancestors and descendants
+    descendants: WordMatrix  # each set holds places, not variables
     favoured: WordMatrix  # each variable's parents in the prior network
     parent_count: Integers
+    places: Places  # a search with a limit on parents leaves each variable in its own place
     max_parents: int
     scratch: Integers
 
@@ -31,7 +33,7 @@ def flip(sets: WordMatrix, owner: int, variable: int) -> None:
 
 @inline
 def allowed_parents(graph: Graph, child: int, word: int) -> np.uint64:
-    """One word of the set of variables that the child has, or may take, as parents."""
+    """One word of the places of the variables that the child has, or may take, as parents."""
     if graph.parent_count[child] >= graph.max_parents:
         return graph.parents[child, word]
     beyond_the_last = max(0, 64 * (word + 1) - len(graph.parents))
@@ -40,7 +42,22 @@ def allowed_parents(graph: Graph, child: int, word: int) -> np.uint64:
 
 @inline
 def is_allowed(graph: Graph, parent: int, child: int) -> bool:
-    return (allowed_parents(graph, child, parent >> 6) >> np.uint64(parent & 63)) & np.uint64(1) != 0
+    place = graph.places.place[np.uint64(parent)]
+    return (allowed_parents(graph, child, place >> 6) >> np.uint64(place & 63)) & np.uint64(1) != 0
+
+
+@inline
+def are_related(graph: Graph, one: int, other: int) -> bool:
+    place = graph.places.place[np.uint64(other)]
+    return holds(graph.ancestors, one, other) or holds(graph.descendants, one, place)
+
+
+@inline
+def shorten_reach(graph: Graph, child: int) -> None:
+    """Only for searches that never delete an edge."""
+    reach = graph.places.reach
+    while reach[child] and not allowed_parents(graph, child, reach[child] - 1):
+        reach[child] -= 1
 
 
 @inline
@@ -51,34 +68,39 @@ def prior_change(graph: Graph, parent: int, child: int) -> int:
 
 @inline
 def _unite(sets: WordMatrix, owner: int, source: int) -> None:
-    for word in range(sets.shape[1]):
+    words = sets.shape[1]
+    for word in range(0, words - 7, 8):
+        store(
+            sets,
+            owner * words + word,
+            load(sets, owner * words + word, 8) | load(sets, source * words + word, 8),
+        )
+    for word in range(words & -8, words):
         sets[np.uint64(owner), word] |= sets[np.uint64(source), word]
-
-
-@inline
-def _extend(sets: WordMatrix, source: int, owners: WordMatrix, some: int, but_not: int) -> None:
-    """Add `sets[source]` to the set of each variable in `owners[some]` but not in `owners[but_not]`."""
-    for word in range(sets.shape[1]):
-        left = owners[some, word] & ~owners[but_not, word]
-        while left:
-            _unite(sets, 64 * word + lowest_one(left), source)
-            left &= left - np.uint64(1)
 
 
 @subroutine
 def _connect(graph: Graph, parent: int, child: int) -> None:
-    spare = len(graph.parents)
-    for word in range(graph.parents.shape[1]):
-        graph.descendants[spare, word] = graph.descendants[parent, word]
-    _extend(graph.descendants, child, graph.ancestors, parent, child)
-    _extend(graph.ancestors, parent, graph.descendants, child, spare)
+    """Relate the child's new ancestors to the parent's new descendants. Both go in the spare sets first."""
+    spare, words = graph.parents.shape
+    for word in range(words):
+        graph.ancestors[spare, word] = graph.ancestors[parent, word] & ~graph.ancestors[child, word]
+        graph.descendants[spare, word] = graph.descendants[child, word] & ~graph.descendants[parent, word]
+    for word in range(words):
+        above, below = graph.ancestors[spare, word], graph.descendants[spare, word]
+        while above:
+            _unite(graph.descendants, 64 * word + lowest_one(above), spare)
+            above &= above - np.uint64(1)
+        while below:
+            _unite(graph.ancestors, graph.places.variable[64 * word + lowest_one(below)], spare)
+            below &= below - np.uint64(1)
 
 
 @inline
 def add_edge(graph: Graph, parent: int, child: int) -> None:
     flip(graph.parents, child, parent)
     graph.parent_count[child] += 1
-    if not holds(graph.descendants, parent, child):
+    if not holds(graph.ancestors, child, parent):
         _connect(graph, parent, child)
 
 
@@ -88,7 +110,7 @@ def _isolate(graph: Graph) -> None:
     for variable in range(size):
         for word in range(words):
             graph.descendants[variable, word] = graph.ancestors[variable, word] = 0
-        flip(graph.descendants, variable, variable)
+        flip(graph.descendants, variable, graph.places.place[variable])
         flip(graph.ancestors, variable, variable)
 
 

@@ -40,7 +40,7 @@ def add_terms(terms: Terms, columns: Columns, keys: Keys, holds: Words, counts: 
                 truth = truth ^ column if parity else truth & column
             store(holds, 0, truth)
             for word in range((batch + 63) // 64):
-                store(counts, 64 * word, load(counts, 64 * word, 64) + spread_bits(holds[word]))
+                store(counts, 64 * word, load(counts, 64 * word, 64) + spread_bits(holds[word], 1))
             counted += 1
             weight, key_word = weights[term], key_words[term]
             is_last = term + 1 == len(weights) or counted == _BYTE_LIMIT

@@ -44,8 +44,8 @@ def subroutine(function: Callable[..., Any]) -> Callable[..., Any]:
 class Kernel:
     """An entry point from Python, compiled at its first call for the types in its annotations."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
+    def __init__(self, function: Callable[..., Any], variant: int = 0) -> None:
+        self.function, self.variant = function, variant
         self.__doc__ = function.__doc__
         # Read now: a file that is edited later must not lend its name to the code that was imported.
         self.source = _visible_source(Path(function.__code__.co_filename).stem)
@@ -61,8 +61,14 @@ class Kernel:
     def compiled(self) -> Any:
         dispatcher = self._dispatcher()
         hints = typing.get_type_hints(self.function, include_extras=True)
-        signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
-        build = (self.source, numba.__version__, sys.version, os.environ.get("NUMBA_BOUNDSCHECK"))
+        signature = tuple(_numba_type(hint, self.variant) for name, hint in hints.items() if name != "return")
+        build = (
+            self.source,
+            self.variant,
+            numba.__version__,
+            sys.version,
+            os.environ.get("NUMBA_BOUNDSCHECK"),
+        )
         digest = hashlib.sha256(repr((build, dispatcher.targetctx.codegen().magic_tuple())).encode())
         try:
             folder = _cache_root() / f"{self.function.__name__}-{digest.hexdigest()[:20]}"
@@ -79,6 +85,11 @@ class Kernel:
 
 
 kernel = Kernel
+
+
+def kernel_pair(function: Callable[..., Any]) -> tuple[Kernel, Kernel]:
+    """For annotations that name two types: a kernel for the first of each, and one for the second."""
+    return Kernel(function, 0), Kernel(function, -1)
 
 
 def warm_up() -> None:
@@ -132,12 +143,12 @@ def _visible_source(module: str) -> str:
     return hashlib.sha256("".join([source, *map(_visible_source, imported)]).encode()).hexdigest()
 
 
-def _numba_type(hint: Any) -> Any:
+def _numba_type(hint: Any, variant: int) -> Any:
     if typing.get_origin(hint) is typing.Annotated:
-        return sigutils._parse_signature_string(hint.__metadata__[0])
+        return sigutils._parse_signature_string(hint.__metadata__[variant])
     if hasattr(hint, "_fields"):
         fields = typing.get_type_hints(hint, include_extras=True).values()
-        return types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
+        return types.BaseTuple.from_types([_numba_type(field, variant) for field in fields], hint)
     return _SCALARS[hint]
 
 

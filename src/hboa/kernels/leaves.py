@@ -6,68 +6,51 @@ variable. That is all that the gain of any split needs.
 
 import numpy as np
 
-from hboa.kernels.counting import Counter, Counts, count_listed, count_marked, list_marked
+from hboa.kernels.counting import Counter, Counts, Lines, count_listed, count_marked, list_starts
 from hboa.kernels.jit import inline, subroutine
-from hboa.kernels.layout import Indices, IntegerMatrix, Words
+from hboa.kernels.layout import IntegerMatrix, Words
+from hboa.kernels.listing import copy_list
 from hboa.kernels.pool import (
     FIRST_ZERO,
-    LISTED,
+    NEW_ONES,
+    NEW_ZEROS,
     NONE,
     NUMBER,
     ONES,
     ROOM,
+    ROOMS,
+    SHARERS,
+    SHEET,
+    SHEETS,
     STEPS,
     ZEROS,
     Leaves,
     new_leaf,
-    new_room,
     release,
     take,
     vacate,
 )
-from hboa.kernels.rows import row_width
 from hboa.kernels.sampling import ABSORBED, LEAF, MERGE, PARENT, VARIABLE
-from hboa.kernels.scores import Score, leaf_score
+from hboa.kernels.scores import Score, leaf_score, perfect_gain
 from hboa.kernels.vectors import load, store, word_at
 
 
 @inline
-def _record_step(leaves: Leaves, variable: int, leaf: int, parent: int, absorbed: int) -> int:
-    step = leaves.steps[np.uint64(take(leaves, variable, STEPS, 1))]
-    step[VARIABLE], step[LEAF], step[PARENT], step[ABSORBED] = (
-        variable,
-        leaves.records[leaf, NUMBER],
-        parent,
-        absorbed,
-    )
+def _record_step(
+    leaves: Leaves, variable: int, leaf: int, parent: int, absorbed: int, zeros: int, ones: int
+) -> None:
+    step = leaves.steps[np.uint64(take(leaves, variable, STEPS))]
+    step[VARIABLE], step[LEAF] = variable, leaves.records[np.uint64(leaf), NUMBER]
+    step[PARENT], step[ABSORBED], step[NEW_ZEROS], step[NEW_ONES] = parent, absorbed, zeros, ones
     leaves.step_count[variable] += 1
-    return leaves.step_count[variable]
-
-
-@inline
-def _share_counts(counts: Counts, known: int, whole: int, part: int, rest: int) -> None:
-    """Copy line `known` to line `part`, and give line `rest` what that leaves of line `whole`."""
-    width = counts.shape[1]
-    for at in range(0, width, 64):
-        counted = load(counts, known * width + at, 64)
-        remainder = load(counts, whole * width + at, 64) - counted
-        store(counts, part * width + at, counted)
-        store(counts, rest * width + at, remainder)
-
-
-@inline
-def _copy(source: Indices, start: int, target: Indices, place: int, count: int) -> None:
-    """Writes in groups of 16."""
-    for at in range(0, count, 16):
-        store(target, place + at, load(source, start + at, 16))
 
 
 @subroutine
 def plant(leaves: Leaves, counter: Counter, variable: int, present: Words, totals: Counts) -> None:
     """A variable's first leaf. `totals` has every variable's ones among all the selected solutions."""
-    leaf, room = new_leaf(leaves, variable, NONE, 0), new_room(leaves, variable)
-    record, scratch = leaves.records[leaf], 2 * leaves.owner[variable]
-    record[ROOM], record[ONES] = room, totals[0, variable]
+    leaf, room = new_leaf(leaves, variable, NONE, 0), take(leaves, variable, ROOMS)
+    record = leaves.records[leaf]
+    record[ROOM], record[ONES] = room, totals[0, counter.places.place[variable]]
     record[ZEROS] = len(counter.rows) - 1 - record[ONES]
     leaves.step_count[variable] = 0
     rarer, words, width = np.int64(record[ONES] < record[ZEROS]), len(present), totals.shape[1]
@@ -75,20 +58,28 @@ def plant(leaves: Leaves, counter: Counter, variable: int, present: Words, total
         mask = load(present, word, 8)
         store(leaves.masks, room * words + word, mask)
         store(counter.masks, word, mask & (load(counter.columns, variable * words + word, 8) ^ (rarer - 1)))
-    count_marked(counter, np.int64(0), record[rarer], leaves.counts, scratch)
     for at in range(0, width, 64):
         store(leaves.counts, 2 * room * width + at, load(totals, at, 64))
-    _share_counts(leaves.counts, scratch, 2 * room, 2 * room + rarer, 2 * room + 1 - rarer)
+    lines = Lines(2 * room + rarer, 2 * room, 2 * room + 1 - rarer, counter.places.reach[variable])
+    count_marked(counter, np.int64(0), record[rarer], leaves.counts, lines)
+
+
+@inline
+def _smaller_side(records: IntegerMatrix, leaf: int, new: int, value: int, reach: int) -> tuple[int, Lines]:
+    """Only the smaller side of a split is counted, for each value. The other follows by subtraction."""
+    swap = (leaf ^ new) & -int(records[leaf, value] <= records[new, value])
+    smaller, larger = np.uint64(new ^ swap), np.uint64(leaf ^ swap)
+    part, whole, rest = records[smaller, ROOM], records[leaf, ROOM], records[larger, ROOM]
+    return new ^ swap, Lines(2 * part + value, 2 * whole + value, 2 * rest + value, reach)
 
 
 @inline
 def _split_large(leaves: Leaves, counter: Counter, variable: int, leaf: int, new: int, parent: int) -> None:
-    """For each value of the variable only the smaller side is counted. The other follows by subtraction."""
     records, masks, columns = leaves.records, leaves.masks, counter.columns
-    room, next_door = records[leaf, ROOM], new_room(leaves, variable)
+    room, next_door = records[leaf, ROOM], take(leaves, variable, ROOMS)
     records[new, ROOM] = next_door
     for value in range(2):
-        records[new, value] = leaves.counts[2 * room + value, parent]
+        records[new, value] = leaves.counts[2 * room + value, counter.places.place[parent]]
         records[leaf, value] -= records[new, value]
     # All ones where the smaller side is the one that stays.
     zeros_stay = -np.int64(records[leaf, ZEROS] <= records[new, ZEROS])
@@ -101,77 +92,111 @@ def _split_large(leaves: Leaves, counter: Counter, variable: int, leaf: int, new
         store(masks, next_door * words + word, mask & moves)
         store(counter.masks, word, mask & ~own & (moves ^ zeros_stay))
         store(counter.masks, words + word, mask & own & (moves ^ ones_stay))
-    scratch = 2 * leaves.owner[variable]
     for value in range(2):
-        count_marked(counter, value, min(records[leaf, value], records[new, value]), leaves.counts, scratch)
-        swap = (room ^ next_door) & (ones_stay if value else zeros_stay)
-        smaller, larger = next_door ^ swap, room ^ swap
-        _share_counts(leaves.counts, scratch, 2 * room + value, 2 * smaller + value, 2 * larger + value)
+        smaller, lines = _smaller_side(records, leaf, new, value, counter.places.reach[variable])
+        count_marked(counter, value, records[smaller, value], leaves.counts, lines)
 
 
 @inline
-def _split_small(leaves: Leaves, counter: Counter, leaf: int, new: int, parent: int) -> None:
-    records, listed, aside = leaves.records, leaves.listed, counter.starts
-    shift, word = np.uint64(parent & 63), parent >> 6
+def _divide_lists(leaves: Leaves, counter: Counter, leaf: int, new: int, place: int) -> None:
+    records, aside = leaves.records, counter.starts
+    records[new, SHEET] = records[leaf, SHEET]
+    listed = leaves.sheets[np.uint64(records[leaf, SHEET])]
+    listed[SHARERS] += 1
+    shift, word = np.uint64(place & 63), place >> 6
     stride = max(1, counter.rows.shape[1] >> 3)
     for value in range(2):
-        first, count = np.uint64(records[leaf, FIRST_ZERO + value]), np.uint64(records[leaf, value])
-        moved = np.uint64(0)
+        first, count = records[leaf, FIRST_ZERO + value], records[leaf, value]
+        copy_list(listed, first, aside, 0, count)
+        low, high = np.uint64(first), np.uint64(first + count - 1)
         for i in range(count):
-            start = listed[first + i]
-            listed[first + i - moved] = aside[moved] = start
-            moved += (word_at(counter.rows, start * stride + word) >> shift) & np.uint64(1)
-        for i in range(moved):
-            listed[first + count - moved + i] = aside[i]
-        records[leaf, value], records[new, value] = count - moved, moved
-        records[new, FIRST_ZERO + value] = first + count - moved
+            listed[low] = listed[high] = start = aside[i]  # a later one overwrites the wrong copy
+            moves = (word_at(counter.rows, start * stride + word) >> shift) & np.uint64(1)
+            low, high = low + np.uint64(1) - moves, high - moves
+        records[new, FIRST_ZERO + value], records[leaf, value] = low, np.int64(low) - first
+        records[new, value] = count - records[leaf, value]
 
 
 @inline
-def split(leaves: Leaves, counter: Counter, variable: int, leaf: int, parent: int) -> int:
+def _count_small(leaves: Leaves, counter: Counter, leaf: int, value: int, lines: Lines) -> None:
+    record = leaves.records[np.uint64(leaf)]
+    listed = leaves.sheets[np.uint64(record[SHEET])]
+    copy_list(listed, record[FIRST_ZERO + value], counter.starts, 0, record[value])
+    count_listed(counter, record[value], leaves.counts, lines)
+
+
+@inline
+def _may_split(records: IntegerMatrix, score: Score, leaf: int) -> bool:
+    return perfect_gain(score, records[leaf, ZEROS], records[leaf, ONES]) + score.edge_cost > 0
+
+
+@inline
+def _split_small(
+    leaves: Leaves, counter: Counter, score: Score, variable: int, leaf: int, new: int, parent: int
+) -> None:
+    records = leaves.records
+    _divide_lists(leaves, counter, leaf, new, counter.places.place[parent])
+    if records[leaf, ROOM] != NONE and _may_split(records, score, leaf) | _may_split(records, score, new):
+        records[new, ROOM] = take(leaves, variable, ROOMS)
+        for value in range(2):
+            smaller, lines = _smaller_side(records, leaf, new, value, counter.places.reach[variable])
+            _count_small(leaves, counter, smaller, value, lines)
+    else:
+        vacate(leaves, variable, leaf)
+
+
+@inline
+def split(leaves: Leaves, counter: Counter, score: Score, variable: int, leaf: int, parent: int) -> int:
     """Move a leaf's solutions that have a 1 in `parent` to a new leaf, and return it."""
-    new = new_leaf(leaves, variable, leaf, _record_step(leaves, variable, leaf, parent, NONE))
-    if leaves.records[leaf, ROOM] == NONE:
-        _split_small(leaves, counter, leaf, new, parent)
+    new = new_leaf(leaves, variable, leaf, leaves.step_count[variable] + 1)
+    if leaves.records[leaf, SHEET] != NONE:
+        _split_small(leaves, counter, score, variable, leaf, new, parent)
     else:
         _split_large(leaves, counter, variable, leaf, new, parent)
+    _record_step(leaves, variable, leaf, parent, NONE, leaves.records[new, ZEROS], leaves.records[new, ONES])
     return new
 
 
 @inline
 def shrink(leaves: Leaves, counter: Counter, variable: int, leaf: int) -> None:
-    """If a leaf has become small, trade its room for lists."""
+    """If a leaf has become small, trade its mask for lists."""
     record, words = leaves.records[leaf], leaves.masks.shape[1]
-    if record[ROOM] == NONE or record[ZEROS] + record[ONES] > leaves.small:
+    if record[SHEET] != NONE or record[ZEROS] + record[ONES] > leaves.small:
         return
+    record[SHEET] = take(leaves, variable, SHEETS)
+    listed = leaves.sheets[record[SHEET]]
+    listed[SHARERS] = 1
     for value in range(2):
         for word in range(0, words, 8):
             own = load(counter.columns, variable * words + word, 8) ^ (value - 1)
             store(counter.masks, word, load(leaves.masks, record[ROOM] * words + word, 8) & own)
-        list_marked(counter.masks, np.int64(0), row_width(counter.rows), counter.starts)
-        record[FIRST_ZERO + value] = take(leaves, variable, LISTED, record[value])
-        _copy(counter.starts, 0, leaves.listed, record[FIRST_ZERO + value], record[value])
-    vacate(leaves, variable, leaf)
+        list_starts(counter, np.int64(0))
+        record[FIRST_ZERO + value] = 1 + value * record[ZEROS]
+        copy_list(counter.starts, 0, listed, record[FIRST_ZERO + value], record[value])
 
 
 @inline
-def counted_room(leaves: Leaves, counter: Counter, variable: int, leaf: int) -> int:
-    """The room with a leaf's counts. A small leaf's are made anew, and last until the next call."""
-    record, scratch = leaves.records[np.uint64(leaf)], leaves.owner[variable]
-    if record[ROOM] != NONE:
-        return record[ROOM]
-    for value in range(2):
-        _copy(leaves.listed, record[FIRST_ZERO + value], counter.starts, 0, record[value])
-        count_listed(
-            counter.rows, counter.starts, record[value], counter.planes, leaves.counts, 2 * scratch + value
-        )
-    return scratch
+def set_aside(leaves: Leaves, variable: int, leaf: int) -> None:
+    """Small leaves that wait are many, and soon counted again, so they give up their rooms."""
+    if leaves.records[leaf, SHEET] != NONE:
+        vacate(leaves, variable, leaf)
+
+
+@inline
+def count_anew(leaves: Leaves, counter: Counter, variable: int, leaf: int) -> None:
+    """If a leaf has no counts."""
+    record = leaves.records[np.uint64(leaf)]
+    if record[ROOM] == NONE:
+        record[ROOM] = take(leaves, variable, ROOMS)
+        for value in range(2):
+            lines = Lines(2 * record[ROOM] + value, NONE, NONE, counter.places.reach[variable])
+            _count_small(leaves, counter, leaf, value, lines)
 
 
 @subroutine
 def merge(leaves: Leaves, variable: int, leaf: int, absorbed: int) -> None:
-    """Both leaves must have rooms."""
-    _record_step(leaves, variable, leaf, MERGE, leaves.records[absorbed, NUMBER])
+    """Both leaves must be large."""
+    _record_step(leaves, variable, leaf, MERGE, leaves.records[absorbed, NUMBER], 0, 0)
     room, other = leaves.records[leaf, ROOM], leaves.records[absorbed, ROOM]
     for value in range(2):
         leaves.records[leaf, value] += leaves.records[absorbed, value]

@@ -3,33 +3,39 @@
 Each thread owns a part of every array, and some of the variables.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from hboa.kernels.counting import Counts
+from hboa.kernels.counting import NONE, Counts
 from hboa.kernels.jit import inline
-from hboa.kernels.layout import Indices, IntegerMatrix, Integers, WordMatrix
+from hboa.kernels.layout import IntegerMatrix, Integers, WordMatrix
 
-NONE = -1
 # A leaf's record. Its solutions are counted, and may be listed, by the value of its variable.
-ZEROS, ONES, FIRST_ZERO, FIRST_ONE, ROOM, TREE, NUMBER, NEXT, PREVIOUS, CHOICE, PRIORITY = range(11)
-RECORD_WIDTH = 11
+ZEROS, ONES, FIRST_ZERO, FIRST_ONE, SHEET, ROOM, TREE, NUMBER, NEXT, PREVIOUS, CHOICE, PRIORITY = range(12)
+RECORD_WIDTH = 12
 # A thread's line of `usage`: for each kind of space the next unused place, then at + END its end,
 # and at + FREE the first that was given back.
-RECORDS, ROOMS, LISTED, STEPS, END, FREE, FULL = 0, 1, 2, 3, 4, 8, 12
+RECORDS, ROOMS, SHEETS, STEPS, END, FREE, FULL = 0, 1, 2, 3, 4, 8, 12
 USAGE_WIDTH = 16
+# A step has the columns of a network's, then the solutions of the leaf that it makes.
+NEW_ZEROS, NEW_ONES, STEP_WIDTH = 4, 5, 6
+SHARERS = 0  # the entry of a sheet that says how many leaves use it
 
 
 class Leaves(NamedTuple):
-    """A large leaf has a room, with a mask of its solutions and their counts. A small one only lists them."""
+    """A large leaf has a room, with a mask of its solutions and their counts.
+
+    A small one lists them, on a sheet that it shares with its relatives. It may have a room for its counts.
+    """
 
     records: IntegerMatrix
-    masks: WordMatrix  # by room. The first rooms are the threads' scratch
+    masks: WordMatrix  # by room
     counts: Counts  # line 2 * room + value of the leaf's variable
-    listed: Indices
-    steps: IntegerMatrix
+    sheets: Annotated[np.ndarray, "u4[:, ::1]"]
+    steps: Annotated[np.ndarray, "i4[:, ::1]"]
     usage: IntegerMatrix
+    next_free: IntegerMatrix  # by kind of space and place
     small: int  # the most solutions in a small leaf
     first: Integers  # by variable: a leaf, from which NEXT leads to the others
     step_count: Integers  # by variable
@@ -38,10 +44,10 @@ class Leaves(NamedTuple):
 
 @inline
 def has_room(leaves: Leaves, variable: int, splits: int) -> bool:
+    """One split may take one more than that of each kind."""
     usage = leaves.usage[np.uint64(leaves.owner[variable])]
-    for kind in (RECORDS, ROOMS, STEPS):
-        usage[FULL] |= usage[kind] + splits > usage[kind + END]
-    usage[FULL] |= usage[LISTED] + 2 * leaves.small + 16 > usage[LISTED + END]
+    for kind in (RECORDS, ROOMS, SHEETS, STEPS):
+        usage[FULL] |= usage[kind] + splits >= usage[kind + END]
     return not usage[FULL]
 
 
@@ -54,28 +60,29 @@ def is_full(leaves: Leaves) -> bool:
 
 
 @inline
-def take(leaves: Leaves, variable: int, kind: int, count: int) -> int:
-    owner = np.uint64(leaves.owner[variable])
-    leaves.usage[owner, kind] += count
-    return leaves.usage[owner, kind] - count
+def take(leaves: Leaves, variable: int, kind: int) -> int:
+    """What was given back last, which is likely in the cache, or else the next unused place."""
+    usage = leaves.usage[np.uint64(leaves.owner[variable])]
+    free = usage[kind + FREE]
+    if free == NONE:
+        usage[kind] += 1
+        return usage[kind] - 1
+    usage[kind + FREE] = leaves.next_free[kind, np.uint64(free)]
+    return free
 
 
 @inline
-def new_room(leaves: Leaves, variable: int) -> int:
-    owner = np.uint64(leaves.owner[variable])
-    room = leaves.usage[owner, ROOMS + FREE]
-    if room == NONE:
-        return take(leaves, variable, ROOMS, 1)
-    leaves.usage[owner, ROOMS + FREE] = np.int64(leaves.masks[room, 0])
-    return room
+def _give_back(leaves: Leaves, variable: int, kind: int, place: int) -> None:
+    usage = leaves.usage[np.uint64(leaves.owner[variable])]
+    leaves.next_free[kind, np.uint64(place)], usage[kind + FREE] = usage[kind + FREE], place
 
 
 @inline
 def vacate(leaves: Leaves, variable: int, leaf: int) -> None:
-    owner, room = np.uint64(leaves.owner[variable]), leaves.records[leaf, ROOM]
-    if room != NONE:
-        leaves.masks[room, 0] = leaves.usage[owner, ROOMS + FREE]
-        leaves.usage[owner, ROOMS + FREE], leaves.records[leaf, ROOM] = room, NONE
+    record = leaves.records[np.uint64(leaf)]
+    if record[ROOM] != NONE:
+        _give_back(leaves, variable, ROOMS, record[ROOM])
+        record[ROOM] = NONE
 
 
 @inline
@@ -95,27 +102,24 @@ def following(leaves: Leaves, variable: int, before: int) -> int:
 
 @inline
 def new_leaf(leaves: Leaves, variable: int, before: int, number: int) -> int:
-    owner = np.uint64(leaves.owner[variable])
-    leaf = leaves.usage[owner, RECORDS + FREE]
-    if leaf == NONE:
-        leaf = take(leaves, variable, RECORDS, 1)
-    else:
-        leaves.usage[owner, RECORDS + FREE] = leaves.records[leaf, NEXT]
+    leaf = take(leaves, variable, RECORDS)
     _link(leaves, variable, leaf, following(leaves, variable, before))
     _link(leaves, variable, before, leaf)
-    leaves.records[leaf, TREE], leaves.records[leaf, NUMBER], leaves.records[leaf, ROOM] = (
-        variable,
-        number,
-        NONE,
-    )
+    record = leaves.records[np.uint64(leaf)]
+    record[TREE], record[NUMBER], record[ROOM], record[SHEET] = variable, number, NONE, NONE
     return leaf
 
 
 @inline
 def release(leaves: Leaves, variable: int, leaf: int) -> None:
     """Forget a leaf that will not change again."""
-    records, owner = leaves.records, np.uint64(leaves.owner[variable])
+    record = leaves.records[np.uint64(leaf)]
     vacate(leaves, variable, leaf)
-    _link(leaves, variable, records[leaf, PREVIOUS], records[leaf, NEXT])
-    records[leaf, NEXT], records[leaf, PRIORITY] = leaves.usage[owner, RECORDS + FREE], 0
-    leaves.usage[owner, RECORDS + FREE] = leaf
+    if record[SHEET] != NONE:
+        sheet = leaves.sheets[np.uint64(record[SHEET])]
+        sheet[SHARERS] -= 1
+        if not sheet[SHARERS]:
+            _give_back(leaves, variable, SHEETS, record[SHEET])
+    _link(leaves, variable, record[PREVIOUS], record[NEXT])
+    record[PRIORITY] = 0
+    _give_back(leaves, variable, RECORDS, leaf)

@@ -58,7 +58,27 @@ def _take_step(
 @inline
 def _tally(sums: WordMatrix, leaf: int, mask: Any, own: Any) -> None:
     """Count a block's solutions in the low half of a word, and their ones in the high half."""
-    store(sums, 8 * leaf, load(sums, 8 * leaf, 8) + fold(popcount(mask)) + (fold(popcount(mask & own)) << 32))
+    members, ones = fold(popcount(mask), 8), fold(popcount(mask & own), 8)
+    store(sums, 8 * leaf, load(sums, 8 * leaf, 8) + members + (ones << 32))
+
+
+@inline
+def settle_chances(network: Network, variable: int) -> None:
+    """Turn the tallies that stand in place of a variable's chances, each of a leaf as it began, into chances.
+
+    A leaf's chance is its raw frequency, or 1/2 if it has no solutions.
+    """
+    first, stop, steps = network.first_step[variable], network.first_step[variable + 1], network.steps
+    tallies = network.chances[first + variable : stop + variable + 1]
+    for step in range(first, stop):
+        source = np.uint64(steps[step, LEAF])
+        tallies[source] -= tallies[step - first + 1]
+        if steps[step, PARENT] == MERGE:
+            tallies[source] += tallies[steps[step, ABSORBED]]
+            tallies[steps[step, ABSORBED]] = 0
+    for leaf in range(len(tallies)):
+        members, ones = tallies[leaf] & 0xFFFFFFFF, tallies[leaf] >> 32
+        tallies[leaf] = ones * CERTAIN // members if members else CERTAIN // 2
 
 
 @kernel
@@ -71,7 +91,7 @@ def learn_parameters(
     thread: int,
     threads: int,
 ) -> None:
-    """Set each leaf's chance to its raw frequency among the `present` solutions, or to 1/2 if it has none."""
+    """Learn the chances from the `present` solutions."""
     size, words = columns.shape
     steps = network.steps
     for variable in range(thread, size, threads):
@@ -88,19 +108,9 @@ def learn_parameters(
             for step in range(first, stop):
                 new = step - first + 1
                 _tally(sums, new, _take_step(steps, step, new, columns, word, masks), own)
-        # Each leaf was counted as it began, so the steps that moved solutions since then are replayed.
-        tallies = network.chances[first + variable : stop + variable + 1]
-        tallies[0] = sum_of_lanes(load(sums, 0, 8))
-        for step in range(first, stop):
-            new, source = step - first + 1, np.uint64(steps[step, LEAF])
-            tallies[new] = sum_of_lanes(load(sums, 8 * new, 8))
-            tallies[source] -= tallies[new]
-            if steps[step, PARENT] == MERGE:
-                tallies[source] += tallies[steps[step, ABSORBED]]
-                tallies[steps[step, ABSORBED]] = 0
-        for leaf in range(len(tallies)):
-            members, ones = tallies[leaf] & 0xFFFFFFFF, tallies[leaf] >> 32
-            tallies[leaf] = ones * CERTAIN // members if members else CERTAIN // 2
+        for leaf in range(stop - first + 1):
+            network.chances[np.uint64(first + variable + leaf)] = sum_of_lanes(load(sums, 8 * leaf, 8))
+        settle_chances(network, variable)
 
 
 @inline

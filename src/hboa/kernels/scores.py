@@ -65,6 +65,13 @@ def leaf_score(score: Score, zeros: int, ones: int) -> int:
 
 
 @inline
+def perfect_gain(score: Score, zeros: int, ones: int) -> int:
+    """That of a split which parts a leaf's zeros from its ones. None gains more, but for the prior."""
+    apart = leaf_score(score, zeros, 0) + leaf_score(score, 0, ones)
+    return apart - leaf_score(score, zeros, ones) - score.leaf_cost
+
+
+@inline
 def bic_score(score: Score, zeros: int, ones: int) -> int:
     terms = score.entropy_terms
     return terms[np.uint64(zeros)] + terms[np.uint64(ones)] - terms[np.uint64(zeros + ones)]

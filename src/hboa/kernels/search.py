@@ -4,15 +4,16 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from hboa.kernels.counting import Counter, Counts, count_marked
+from hboa.kernels.counting import Counter, Counts, Lines, count_marked
 from hboa.kernels.crew import meet
 from hboa.kernels.graph import Graph, add_edge, clear, sort_parents_first
-from hboa.kernels.jit import inline, kernel, subroutine
-from hboa.kernels.layout import IntegerMatrix, Integers, Words
+from hboa.kernels.jit import inline, kernel_pair, subroutine
+from hboa.kernels.layout import Indices, IntegerMatrix, Integers, WordMatrix, Words
 from hboa.kernels.leaves import plant, split
-from hboa.kernels.pool import END, NEXT, NONE, NUMBER, STEPS, Leaves, has_room
-from hboa.kernels.sampling import VARIABLE, Network
-from hboa.kernels.vectors import lowest_one
+from hboa.kernels.pool import END, NEW_ONES, NEW_ZEROS, NEXT, NONE, NUMBER, ROOM, STEPS, Leaves, has_room
+from hboa.kernels.sampling import VARIABLE, Network, settle_chances
+from hboa.kernels.scores import Score
+from hboa.kernels.vectors import load, lowest_one, store
 
 
 class Search(NamedTuple):
@@ -26,7 +27,10 @@ class Search(NamedTuple):
     variables: Integers
     table: Integers  # the leaves to split together
     totals: Counts
-    ceilings: Annotated[np.ndarray, "f4[::1]"]  # by candidate parent
+    ceilings: Annotated[np.ndarray, "f4[::1]"]  # by place
+    imbalances: Annotated[np.ndarray, "u2[::1]"]  # by place
+    contenders: Indices  # the places that contend for a split
+    marks: WordMatrix  # the same, as one mask
 
 
 @inline
@@ -40,33 +44,57 @@ def list_table(search: Search, leaves: Leaves, variable: int) -> int:
 
 
 @subroutine
-def split_every_leaf(search: Search, leaves: Leaves, counter: Counter, variable: int, parent: int) -> None:
+def split_every_leaf(
+    search: Search, leaves: Leaves, counter: Counter, score: Score, variable: int, parent: int
+) -> None:
     count = list_table(search, leaves, variable)
     if has_room(leaves, variable, count):
         search.table_parents[variable, lowest_one(count)] = parent
         for number in range(count):
-            split(leaves, counter, variable, search.table[number], parent)
+            split(leaves, counter, score, variable, search.table[number], parent)
 
 
-@kernel
+@inline
 def begin(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, board: IntegerMatrix, thread: int
+    search: Search,
+    leaves: Leaves,
+    counter: Counter,
+    graph: Graph,
+    score: Score,
+    board: IntegerMatrix,
+    thread: int,
 ) -> None:
     """Give every variable the full table of its parents in the start network, which is mostly one leaf."""
     for word in range(len(search.present)):
         counter.masks[0, word] = search.present[word]
-    count_marked(counter, np.int64(0), len(counter.rows) - 1, search.totals, np.int64(0))
+    words = graph.parents.shape[1]
+    count_marked(counter, np.int64(0), len(counter.rows) - 1, search.totals, Lines(0, NONE, NONE, words))
     for variable in search.variables:
-        leaves.first[variable] = NONE
+        leaves.first[variable], graph.places.reach[variable] = NONE, words
         plant(leaves, counter, variable, search.present, search.totals)
     meet(board, thread)
     if thread == 0:
         clear(graph)
         for edge in range(len(search.start)):
             parent, child = search.start[edge, 0], search.start[edge, 1]
-            split_every_leaf(search, leaves, counter, child, parent)
+            split_every_leaf(search, leaves, counter, score, child, parent)
             add_edge(graph, parent, child)
     meet(board, thread)
+
+
+@kernel_pair
+def move_counts(leaves: Leaves, sources: Integers, spare: Counts) -> None:
+    """In every leaf, each place gets the count that stood in its source."""
+    width = leaves.counts.shape[1]
+    for leaf in leaves.first:
+        while leaf != NONE:
+            room = leaves.records[leaf, ROOM]
+            for line in range(2 * room, 2 * room + 2 * (room != NONE)):
+                for at in range(0, width, 64):
+                    store(spare, at, load(leaves.counts, line * width + at, 64))
+                for place in range(len(sources)):
+                    leaves.counts[np.uint64(line), place] = spare[0, np.uint64(sources[place])]
+            leaf = leaves.records[leaf, NEXT]
 
 
 @inline
@@ -74,9 +102,9 @@ def steps_of(leaves: Leaves, thread: int) -> range:
     return range(leaves.usage[thread - 1, STEPS + END] if thread else 0, leaves.usage[thread, STEPS])
 
 
-@kernel
-def finish(leaves: Leaves, graph: Graph, network: Network) -> None:
-    """Order the variables, and group the steps by variable."""
+@kernel_pair
+def finish(leaves: Leaves, graph: Graph, totals: Counts, selected: int, network: Network) -> None:
+    """Order the variables, group the steps by variable, and take the chances from the leaves' counts."""
     sort_parents_first(graph, network.order)
     for variable in range(1, len(graph.parents)):
         network.first_step[variable + 1] = network.first_step[variable] + leaves.step_count[variable - 1]
@@ -88,3 +116,9 @@ def finish(leaves: Leaves, graph: Graph, network: Network) -> None:
                 network.first_step[step[VARIABLE] + 1] += 1
                 for column in range(4):
                     network.steps[np.uint64(place), column] = step[column]
+                tally = step[NEW_ZEROS] + step[NEW_ONES] + (np.int64(step[NEW_ONES]) << 32)
+                network.chances[np.uint64(place + step[VARIABLE] + 1)] = tally
+    for variable in range(len(graph.parents)):
+        ones = np.int64(totals[0, graph.places.place[variable]])
+        network.chances[network.first_step[variable] + variable] = selected + (ones << 32)
+        settle_chances(network, variable)

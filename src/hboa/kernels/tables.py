@@ -13,12 +13,13 @@ from hboa.kernels.graph import (
     is_allowed,
     prior_change,
 )
-from hboa.kernels.jit import inline, kernel, subroutine
+from hboa.kernels.jit import inline, kernel_pair, subroutine
+from hboa.kernels.layout import IntegerMatrix
 from hboa.kernels.leaves import merge_gain, plant
 from hboa.kernels.pool import NONE, Leaves, is_full, release
 from hboa.kernels.sampling import VARIABLE
 from hboa.kernels.scores import Score
-from hboa.kernels.search import Search, list_table, split_every_leaf, steps_of
+from hboa.kernels.search import Search, begin, list_table, split_every_leaf, steps_of
 from hboa.kernels.splits import best_split
 
 _UNRATED = -1
@@ -44,7 +45,7 @@ def _choose(
 
 @inline
 def _delete_edge(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, parent: int, child: int
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, parent: int, child: int
 ) -> None:
     """The child's table is built again, without this parent."""
     while leaves.first[child] != NONE:
@@ -55,7 +56,7 @@ def _delete_edge(
     plant(leaves, counter, child, search.present, search.totals)
     for i in range(graph.parent_count[child]):
         if search.table_parents[child, i] != parent:
-            split_every_leaf(search, leaves, counter, child, search.table_parents[child, i])
+            split_every_leaf(search, leaves, counter, score, child, search.table_parents[child, i])
     size = len(graph.parents)
     for variable in range(size):
         search.changes[variable, 1] = count_members(graph.descendants, variable)
@@ -67,8 +68,19 @@ def _delete_edge(
             search.gains[variable] = _UNRATED
 
 
-@kernel
-def grow_tables(search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score) -> None:
+@kernel_pair
+def grow_tables(
+    search: Search,
+    leaves: Leaves,
+    counter: Counter,
+    graph: Graph,
+    score: Score,
+    board: IntegerMatrix,
+    thread: int,
+) -> None:
+    begin(search, leaves, counter, graph, score, board, thread)
+    if thread:
+        return
     search.gains[:] = _UNRATED
     while not is_full(leaves):
         child = best = 0
@@ -81,7 +93,7 @@ def grow_tables(search: Search, leaves: Leaves, counter: Counter, graph: Graph, 
             break
         parent, search.gains[child] = search.changes[child, 0], _UNRATED
         if holds(graph.parents, child, parent):
-            _delete_edge(search, leaves, counter, graph, parent, child)
+            _delete_edge(search, leaves, counter, graph, score, parent, child)
         elif is_allowed(graph, parent, child):
-            split_every_leaf(search, leaves, counter, child, parent)
+            split_every_leaf(search, leaves, counter, score, child, parent)
             add_edge(graph, parent, child)

@@ -5,23 +5,25 @@ merge, then to the oldest leaves, then to the first parent.
 
 Most splits need not wait for their turn. One whose parent is already an ancestor forbids no other split and
 can never be forbidden, so it is made at once, by any thread, while its solutions are in the cache. The leaves
-below it inherit its place in the order, and so the trees come out the same.
+below it inherit its place in the order, and so the trees come out the same. When a leaf's turn comes, it has
+also come for all the leaves below it that gain as much.
 """
 
 import numpy as np
 
 from hboa.kernels.counting import Counter
 from hboa.kernels.crew import MESSAGE, meet
-from hboa.kernels.graph import Graph, add_edge, holds, is_allowed
-from hboa.kernels.jit import inline, kernel, subroutine
+from hboa.kernels.graph import Graph, add_edge, are_related, holds, is_allowed, shorten_reach
+from hboa.kernels.jit import inline, kernel_pair, subroutine
 from hboa.kernels.layout import IntegerMatrix
-from hboa.kernels.leaves import merge, merge_gain, shrink, split
+from hboa.kernels.leaves import merge, merge_gain, set_aside, shrink, split
 from hboa.kernels.pool import (
     CHOICE,
     FULL,
     NEXT,
     NONE,
     NUMBER,
+    PREVIOUS,
     PRIORITY,
     TREE,
     Leaves,
@@ -32,14 +34,17 @@ from hboa.kernels.pool import (
 )
 from hboa.kernels.queue import pop, push
 from hboa.kernels.scores import Score
-from hboa.kernels.search import Search
+from hboa.kernels.search import Search, begin
 from hboa.kernels.splits import best_split
 
 # The ways to search. A limit on parents, a prior or merges make the order within one tree matter too.
 EAGER, IN_TURN, WITH_MERGES = range(3)
 # A change's rank is its variable, then whether it is a merge, then its leaf's number.
 _VARIABLE_SHIFT, _IS_MERGE = 33, 1 << 32
+_GOING, _PAUSED, _FINISHED = range(3)
 _ENDLESS = 2**63 - 1
+Span = tuple[int, int]  # the leaves of a tree that lie between these two
+_WHOLE_TREE = (NONE, NONE)
 
 
 @subroutine
@@ -52,13 +57,14 @@ def _advance(
     way: int,
     variable: int,
     leaf: int,
-) -> int:
-    """Make a leaf's chosen split if it is still allowed, and choose again. Return the new leaf, or NONE."""
+) -> None:
+    """Make a leaf's chosen split if it is still allowed, and choose again. A new leaf comes next after it."""
     records = leaves.records
     parent, inherited = records[leaf, CHOICE], records[leaf, PRIORITY] if way == EAGER else _ENDLESS
     new = NONE
+    shorten_reach(graph, variable)
     if parent != NONE and is_allowed(graph, parent, variable):
-        new = split(leaves, counter, variable, leaf, parent)
+        new = split(leaves, counter, score, variable, leaf, parent)
         if not holds(graph.parents, variable, parent):
             add_edge(graph, parent, variable)
     for turn in range(1 + (new != NONE)):
@@ -67,9 +73,10 @@ def _advance(
         records[child, PRIORITY] = min(gain, inherited)
         if gain or way == WITH_MERGES or score.edge_cost:
             shrink(leaves, counter, variable, child)
+            if way != EAGER:
+                set_aside(leaves, variable, child)
         else:  # nothing can raise its gain again
             release(leaves, variable, child)
-    return new
 
 
 @subroutine
@@ -86,15 +93,25 @@ def _rate_all(
 
 @inline
 def _sweep(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, way: int, variable: int
+    search: Search,
+    leaves: Leaves,
+    counter: Counter,
+    graph: Graph,
+    score: Score,
+    variable: int,
+    span: Span,
+    due: int,
 ) -> None:
-    """Advance a tree until each of its leaves waits for a split that would relate two variables anew."""
-    waiting, leaf = NONE, leaves.first[variable]
-    while leaf != NONE and has_room(leaves, variable, np.int64(1)):
-        parent = leaves.records[leaf, CHOICE]
-        if holds(graph.ancestors, variable, parent) or holds(graph.descendants, variable, parent):
-            _advance(search, leaves, counter, graph, score, way, variable, leaf)
+    """Advance some leaves until each waits to relate two variables anew, with a priority that is not due."""
+    waiting, after = span
+    leaf = following(leaves, variable, waiting)
+    while leaf != after and has_room(leaves, variable, np.int64(1)):
+        if leaves.records[leaf, PRIORITY] == due or are_related(
+            graph, variable, leaves.records[leaf, CHOICE]
+        ):
+            _advance(search, leaves, counter, graph, score, np.int64(EAGER), variable, leaf)
         else:
+            set_aside(leaves, variable, leaf)
             waiting = leaf
         leaf = following(leaves, variable, waiting)
 
@@ -105,16 +122,11 @@ def _rank(records: IntegerMatrix, leaf: int) -> int:
 
 
 @inline
-def _offer(queue: IntegerMatrix, records: IntegerMatrix, leaf: int) -> None:
-    if leaf != NONE and records[leaf, PRIORITY]:
-        push(queue, records[leaf, PRIORITY], _rank(records, leaf), leaf)
-
-
-@subroutine
-def _offer_all(queue: IntegerMatrix, leaves: Leaves, variable: int) -> None:
-    leaf = leaves.first[variable]
-    while leaf != NONE:
-        _offer(queue, leaves.records, leaf)
+def _offer(queue: IntegerMatrix, leaves: Leaves, variable: int, span: Span) -> None:
+    leaf = following(leaves, variable, span[0])
+    while leaf != span[1]:
+        if leaves.records[leaf, PRIORITY]:
+            push(queue, leaves.records[leaf, PRIORITY], _rank(leaves.records, leaf), leaf)
         leaf = leaves.records[leaf, NEXT]
 
 
@@ -155,10 +167,10 @@ def _take_turns(
     records, size = leaves.records, len(graph.parents)
     queue[0, 0] = 0
     for variable in range(size):
-        _offer_all(queue, leaves, variable)
+        _offer(queue, leaves, variable, _WHOLE_TREE)
         if way == WITH_MERGES:
             _offer_merge(queue, search, leaves, score, variable)
-    for _ in range(queue[0, 0] // 8 + size // 4 + 1 if way == EAGER else _ENDLESS):
+    for _ in range(queue[0, 0] // 16 + size // 8 + 32 if way == EAGER else _ENDLESS):
         if not queue[0, 0]:
             return False
         gain, rank, leaf = pop(queue)
@@ -174,43 +186,51 @@ def _take_turns(
             records[leaf, CHOICE] = NONE
         elif gain != records[leaf, PRIORITY] or rank != _rank(records, leaf):
             continue
-        parents = graph.parent_count[variable]
-        new = _advance(search, leaves, counter, graph, score, way, variable, leaf)
-        if (
-            score.edge_cost and graph.parent_count[variable] > parents
-        ):  # the other leaves now get this edge free
-            _rate_all(search, leaves, counter, graph, score, way, variable)
-            _offer_all(queue, leaves, variable)
+        parents, span = graph.parent_count[variable], (records[leaf, PREVIOUS], records[leaf, NEXT])
+        if way == EAGER:
+            _sweep(search, leaves, counter, graph, score, variable, span, gain)
         else:
-            _offer(queue, records, leaf)
-            _offer(queue, records, new)
+            _advance(search, leaves, counter, graph, score, way, variable, leaf)
+        if score.edge_cost and graph.parent_count[variable] > parents:  # now free for the other leaves
+            _rate_all(search, leaves, counter, graph, score, way, variable)
+            span = _WHOLE_TREE
+        _offer(queue, leaves, variable, span)
         if way == WITH_MERGES:
             _offer_merge(queue, search, leaves, score, variable)
     return True
 
 
-@kernel
+@kernel_pair
 def grow_trees(
     search: Search,
     leaves: Leaves,
     counter: Counter,
     graph: Graph,
+    score: Score,
     board: IntegerMatrix,
     thread: int,
-    score: Score,
     queue: IntegerMatrix,
     way: int,
-) -> None:
+    resumes: bool,
+    pause: int,
+) -> bool:
+    """Return whether the search is unfinished. It pauses between two rounds, once it has `pause` steps."""
+    if not resumes:
+        begin(search, leaves, counter, graph, score, board, thread)
     for variable in search.variables:
-        _rate_all(search, leaves, counter, graph, score, way, variable)
+        if resumes:
+            _sweep(search, leaves, counter, graph, score, variable, _WHOLE_TREE, _ENDLESS)
+        else:
+            _rate_all(search, leaves, counter, graph, score, way, variable)
     while True:
         meet(board, thread)
         if thread == 0:
-            board[0, MESSAGE] = not is_full(leaves) and _take_turns(
-                queue, search, leaves, counter, graph, score, way
+            goes_on = not is_full(leaves) and _take_turns(queue, search, leaves, counter, graph, score, way)
+            board[0, MESSAGE] = (
+                _FINISHED if not goes_on else _PAUSED if leaves.step_count.sum() >= pause else _GOING
             )
         meet(board, thread)
-        if not board[0, MESSAGE]:
-            return
+        if board[0, MESSAGE] != _GOING:
+            return board[0, MESSAGE] == _PAUSED
         for variable in search.variables:
-            _sweep(search, leaves, counter, graph, score, way, variable)
+            _sweep(search, leaves, counter, graph, score, variable, _WHOLE_TREE, _ENDLESS)

@@ -52,6 +52,15 @@ def _word_as_flags(builder: Any, word: Any, lanes: int) -> Any:
     return builder.bitcast(builder.trunc(word, ir.IntType(lanes)), ir.VectorType(ir.IntType(1), lanes))
 
 
+def _resized(builder: Any, value: Any, bits: int) -> Any:
+    convert = builder.zext if value.type.element.width < bits else builder.trunc
+    return convert(value, ir.VectorType(ir.IntType(bits), value.type.count))
+
+
+def _compare(builder: Any, vector: Vector, relation: str, left: Any, right: Any) -> Any:
+    return (builder.fcmp_ordered if vector.is_float else builder.icmp_unsigned)(relation, left, right)
+
+
 def _as_vector(context: Any, builder: Any, value: Any, kind: Any, vector: Vector) -> Any:
     if isinstance(kind, Vector):
         return value
@@ -67,7 +76,9 @@ def _define_operator(functions: tuple[Any, ...], instruction: str) -> None:
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         right = _as_vector(context, builder, values[1], signature.args[1], signature.args[0])
-        return getattr(builder, "f" * signature.args[0].is_float + instruction)(values[0], right)
+        if signature.args[0].is_float:  # floats only bound a result, so their rounding may differ by CPU
+            return getattr(builder, f"f{instruction}")(values[0], right, flags=["contract"])
+        return getattr(builder, instruction)(values[0], right)
 
     for function in functions:
         type_callable(function)(lambda _: typer)
@@ -107,10 +118,11 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, llvm: Any)
 
 @_primitive
 def load(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
-    """`lanes` (a constant) elements of the flat array."""
-    if not isinstance(lanes, types.IntegerLiteral):
+    """Elements of the flat array. `lanes` is a constant, or a vector that has as many."""
+    if not isinstance(lanes, types.IntegerLiteral | Vector):
         return None
-    vector = Vector(array.dtype.bitwidth, lanes.literal_value, isinstance(array.dtype, types.Float))
+    count = lanes.lanes if isinstance(lanes, Vector) else lanes.literal_value
+    vector = Vector(array.dtype.bitwidth, count, isinstance(array.dtype, types.Float))
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(
@@ -129,6 +141,18 @@ def word_at(_: Any, array: Any, offset: Any) -> Any:
         return builder.load(builder.bitcast(place, _I64.as_pointer()), typ=_I64)
 
     return types.uint64(array, offset), code
+
+
+@_primitive
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Start to bring a part of the flat array into the second cache. It may lie past the end."""
+
+    def code(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, values[0]).data
+        place = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), place, _I32(0), _I32(2), _I32(1))
+
+    return types.void(array, types.int64), code
 
 
 @_primitive
@@ -194,14 +218,17 @@ def add_quarters(_: Any, low: Any, high: Any) -> Any:
 
 
 @_primitive
-def fold(_: Any, vector: Any) -> Any:
-    """Eight lanes with the same sum."""
+def fold(_: Any, vector: Any, lanes: Any) -> Any:
+    """The sum of a vector's pieces, which have `lanes` (a constant) lanes each."""
+    if not isinstance(lanes, types.IntegerLiteral):
+        return None
+    result = Vector(vector.bits, lanes.literal_value)
 
     def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        parts = (_shuffle(builder, values[0], values[0], range(i, i + 8)) for i in range(0, vector.lanes, 8))
-        return functools.reduce(builder.add, parts)
+        pieces = (range(i, i + result.lanes) for i in range(0, vector.lanes, result.lanes))
+        return functools.reduce(builder.add, (_shuffle(builder, values[0], values[0], i) for i in pieces))
 
-    return Vector(vector.bits, 8)(vector), code
+    return result(vector, lanes), code
 
 
 @_primitive
@@ -222,6 +249,30 @@ def minimum(_: Any, left: Any, right: Any) -> Any:
     return left(left, right), lambda _, b, __, v: _call(b, f"llvm.umin.{_suffix(left.llvm)}", left.llvm, *v)
 
 
+@_primitive
+def maximum(_: Any, left: Any, right: Any) -> Any:
+    """No lane may be NaN."""
+    return left(left, right), lambda _, b, __, v: b.select(_compare(b, left, ">", *v), *v)
+
+
+@_primitive
+def magnitude(_: Any, vector: Any) -> Any:
+    """Of each lane, read as a signed number."""
+    name = f"llvm.abs.{_suffix(vector.llvm)}"
+    return vector(vector), lambda _, b, __, v: _call(b, name, vector.llvm, v[0], cgutils.false_bit)
+
+
+@_primitive
+def multiply_high(_: Any, left: Any, right: Any) -> Any:
+    """The upper half of each lane's product."""
+
+    def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        product = builder.mul(*(_resized(builder, value, 2 * left.bits) for value in values))
+        return _resized(builder, builder.lshr(product, product.type([left.bits] * left.lanes)), left.bits)
+
+    return left(left, right), code
+
+
 def _reduction(operation: str) -> Callable[..., Any]:
     def define(_: Any, vector: Any) -> Any:
         name = f"llvm.vector.reduce.{operation}.{_suffix(vector.llvm)}"
@@ -232,7 +283,8 @@ def _reduction(operation: str) -> Callable[..., Any]:
     return _primitive(define)
 
 
-sum_of_lanes, least_lane, union_of_lanes = _reduction("add"), _reduction("umin"), _reduction("or")
+sum_of_lanes, union_of_lanes = _reduction("add"), _reduction("or")
+least_lane, greatest_lane = _reduction("umin"), _reduction("umax")
 
 
 @_primitive
@@ -259,39 +311,47 @@ def compress(_: Any, vector: Any, chosen: Any) -> Any:
 
 
 @_primitive
-def spread_bits(_: Any, word: Any) -> Any:
-    """A word's 64 bits, one to a byte lane."""
+def spread_bits(_: Any, word: Any, weight: Any) -> Any:
+    """A byte lane for each of a word's 64 bits: `weight` for a 1, and 0 for a 0."""
     vector = Vector(8, 64)
-    return vector(word), lambda _, builder, __, v: builder.zext(
-        _word_as_flags(builder, v[0], 64), vector.llvm
-    )
+
+    def code(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        weights = _as_vector(context, builder, values[1], weight, vector)
+        return builder.select(_word_as_flags(builder, values[0], 64), weights, ir.Constant(vector.llvm, None))
+
+    return vector(word, weight), code
+
+
+def _resizing(bits: int) -> Callable[..., Any]:
+    """Widen or cut each lane."""
+
+    def define(_: Any, vector: Any) -> Any:
+        return Vector(bits, vector.lanes)(vector), lambda _, builder, __, v: _resized(builder, v[0], bits)
+
+    return _primitive(define)
+
+
+as_16_bits, as_32_bits = _resizing(16), _resizing(32)
 
 
 @_primitive
-def as_32_bits(_: Any, vector: Any) -> Any:
-    """Each lane widened or cut to 32 bits."""
-    result = Vector(32, vector.lanes)
-    convert = "zext" if vector.bits < 32 else "trunc"
-    return result(vector), lambda _, builder, __, v: getattr(builder, convert)(v[0], result.llvm)
+def as_items_of(_: Any, array: Any, vector: Any) -> Any:
+    """Each lane widened or cut to the size of the array's elements."""
+    result = Vector(array.dtype.bitwidth, vector.lanes)
+    return result(array, vector), lambda _, builder, __, v: _resized(builder, v[1], result.bits)
 
 
 @_primitive
 def to_floats(_: Any, vector: Any) -> Any:
-    """The values of 32-bit lanes, which must be below 2^31."""
+    """The values of the lanes, which must be below 2^31."""
     result = Vector(32, vector.lanes, is_float=True)
-    return result(vector), lambda _, builder, __, values: builder.sitofp(values[0], result.llvm)
+    return result(vector), lambda _, b, __, v: b.sitofp(_resized(b, v[0], 32), result.llvm)
 
 
 @_primitive
 def float_bits(_: Any, vector: Any) -> Any:
     result = Vector(32, vector.lanes)
     return result(vector), lambda _, builder, __, values: builder.bitcast(values[0], result.llvm)
-
-
-@_primitive
-def maximum(_: Any, left: Any, right: Any) -> Any:
-    """Of two vectors of floats, none of them NaN."""
-    return left(left, right), lambda _, builder, __, v: builder.select(builder.fcmp_ordered(">", *v), *v)
 
 
 @_primitive
@@ -308,11 +368,11 @@ def greatest_float(_: Any, vector: Any) -> Any:
 
 @_primitive
 def lanes_from(_: Any, vector: Any, limit: Any) -> Any:
-    """A word with one bit for each float that is at least the limit."""
+    """A word with one bit for each lane that is at least the limit, which is a vector or a number."""
 
     def code(context: Any, builder: Any, _: Any, values: Any) -> Any:
         limits = _as_vector(context, builder, values[1], limit, vector)
-        return _flags_as_word(builder, builder.fcmp_ordered(">=", values[0], limits))
+        return _flags_as_word(builder, _compare(builder, vector, ">=", values[0], limits))
 
     return types.uint64(vector, limit), code
 

@@ -149,7 +149,7 @@ class Race:
     def _narrow(self, evolution: Evolution) -> None:
         """An offspring's nearest member is seldom a poor one, so a wide window can freeze a population."""
         if self._settings.replacement == "restricted" and self._settings.window is None:
-            usual = min(self._size, evolution.population // 20)
+            usual = self._settings.window_size(self._size, evolution.population)
             window = max(1, self._narrowed.get(str(evolution.population), usual) // 2)
             self._narrowed[str(evolution.population)] = window
             self._set_window(evolution, window)

@@ -1,0 +1,45 @@
+"""Arranging long rows so that a search reads little of them."""
+
+import math
+
+import numpy as np
+
+from hboa.kernels.counting import Counter, Counts
+from hboa.kernels.graph import Graph
+from hboa.kernels.layout import Indices, aligned, column_words
+from hboa.kernels.pool import Leaves
+from hboa.kernels.search import move_counts
+from hboa.kernels.transpose import fill_rows, new_tile
+
+LEAST_SIZE = 513  # shorter rows are one vector, whatever their order
+STEPS_BETWEEN = 32  # for each variable. Fewer would not pay for a packing
+
+
+class Packing:
+    """Moves the variables with the most ancestors to the last places, which the others need not reach."""
+
+    def __init__(self, graph: Graph, counter: Counter, members: Indices) -> None:
+        """For new rows, whose bits stand in the variables' order. They are copies of these members."""
+        self._graph, self._counter, size = graph, counter, len(graph.parents)
+        self._unsettled = float(size)
+        graph.places.variable[:] = graph.places.place[:] = np.arange(size)
+        starts = np.empty(members.max() + 1, np.uint32)
+        starts[members] = 8 * np.arange(len(members))
+        counter.twins[:] = starts[members]
+
+    def __call__(self, leaves: Leaves, totals: Counts) -> None:
+        """Pack again if that spares enough."""
+        graph, places, (size, words) = self._graph, self._graph.places, self._graph.parents.shape
+        ancestors = np.bitwise_count(graph.ancestors[:size]).sum(axis=1, dtype=np.int64)
+        # Trees grow one after another, and each comes to descend from nearly all that have not grown yet.
+        unsettled = math.sqrt(max(0, size * size - 2 * ancestors.sum()))
+        if self._unsettled - unsettled < max(200, size / 10):
+            return
+        self._unsettled, order = unsettled, np.argsort(ancestors, kind="stable")
+        move_counts[totals.itemsize > 2](leaves, places.place[order], np.empty_like(totals))
+        totals[0, :size] = totals[0, places.place[order]]
+        places.variable[:], places.place[order], places.reach[:] = order, np.arange(size), words
+        fill_rows(self._counter.columns[order], self._counter.rows[:-1], new_tile())
+        ancestor_columns = aligned((size, column_words(size)))
+        ancestor_columns[:, :words] = graph.ancestors[order]
+        fill_rows(ancestor_columns, graph.descendants[:size], new_tile())

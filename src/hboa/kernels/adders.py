@@ -1,0 +1,85 @@
+"""Summing rows in binary counters: one for each bit of a vector, with one plane for each binary digit."""
+
+from typing import Any
+
+import numpy as np
+
+from hboa.kernels.jit import inline
+from hboa.kernels.layout import Indices, Rows, Words
+from hboa.kernels.rows import load_rows
+from hboa.kernels.vectors import as_items_of, join, load, prefetch, splat, spread_bits, store, word_at
+
+COUNTER_BITS = 32  # every eight words of a row have this many planes
+
+
+@inline
+def _full_adder(a: Any, b: Any, c: Any) -> Any:
+    return a ^ b ^ c, (a & b) | (c & (a | b))
+
+
+@inline
+def _add_two(ones: Any, rows: Rows, starts: Indices, at: int, width: int, offset: int) -> Any:
+    if width == 8:  # the next eight words of these rows are added next
+        for i in (at, at + 1):
+            prefetch(rows, starts[np.uint64(i)] * (rows.shape[1] >> 3) + offset + 8)
+    first = load_rows(rows, starts, at, 1, width, offset)
+    return _full_adder(ones, first, load_rows(rows, starts, at + 8 // width, 1, width, offset))
+
+
+@inline
+def _add_four(ones: Any, twos: Any, rows: Rows, starts: Indices, at: int, width: int, offset: int) -> Any:
+    ones, first = _add_two(ones, rows, starts, at, width, offset)
+    ones, second = _add_two(ones, rows, starts, at + 16 // width, width, offset)
+    twos, carry = _full_adder(twos, first, second)
+    return ones, twos, carry
+
+
+@inline
+def add_rows(
+    rows: Rows, starts: Indices, count: int, width: int, offset: int, planes: Words, depth: int
+) -> None:
+    """Sum eight words of each row from `offset` on, in `depth` planes. Narrow rows stand side by side."""
+    first_plane = COUNTER_BITS * offset
+    ones = twos = fours = eights = sixteens = carried = splat(0, 8)
+    for level in range(5, depth):
+        store(planes, first_plane + 8 * level, ones)
+    for at in range(0, count, 64 // width):
+        ones, twos, first = _add_four(ones, twos, rows, starts, at, width, offset)
+        ones, twos, second = _add_four(ones, twos, rows, starts, at + 32 // width, width, offset)
+        fours, carry = _full_adder(fours, first, second)
+        eights, carry = eights ^ carry, eights & carry
+        sixteens, carry = sixteens ^ carry, sixteens & carry
+        carried |= carry  # a counter overflows at most once in four turns
+        if (at + 64 // width) & (256 // width - 1) == 0 or at + 64 // width >= count:
+            for level in range(5, depth):
+                plane = load(planes, first_plane + 8 * level, 8)
+                store(planes, first_plane + 8 * level, plane ^ carried)
+                carried &= plane
+    store(planes, first_plane, ones)
+    store(planes, first_plane + 8, twos)
+    store(planes, first_plane + 16, fours)
+    store(planes, first_plane + 24, eights)
+    store(planes, first_plane + 32, sixteens)
+
+
+@inline
+def _spread_two(words: Any, at: int, weight: int) -> Any:
+    return join(spread_bits(word_at(words, at), weight), spread_bits(word_at(words, at + 1), weight))
+
+
+@inline
+def spread_four(words: Any, at: int, weight: int) -> Any:
+    """`spread_bits` of four words of a flat array."""
+    return join(_spread_two(words, at, weight), _spread_two(words, at + 2, weight))
+
+
+@inline
+def read_counters(planes: Words, word: int, depth: int, like: Any) -> Any:
+    """The 256 counters from a word on, as elements of the array `like`. Bytes gather eight digits."""
+    first_plane, total = COUNTER_BITS * (word & -8) + (word & 7), as_items_of(like, splat(0, 256))
+    for low in range((depth - 1) & -8, -1, -8):
+        digits = spread_four(planes, first_plane + 8 * low, 1)
+        for level in range(1, min(8, depth - low)):
+            digits += spread_four(planes, first_plane + 8 * (low + level), 1 << level)
+        total = (total << 8) + as_items_of(like, digits)
+    return total

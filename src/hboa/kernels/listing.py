@@ -1,0 +1,44 @@
+"""From a mask to a list of its ones."""
+
+from typing import Any
+
+from hboa.kernels.jit import inline, subroutine
+from hboa.kernels.layout import Indices, WordMatrix
+from hboa.kernels.vectors import (
+    as_32_bits,
+    compress,
+    lane_numbers,
+    load,
+    lowest_one,
+    nonzero_lanes,
+    popcount,
+    store,
+)
+
+
+@inline
+def _take_lowest(words: Any, first_word: int, factor: int, listed: Indices, count: int) -> tuple[Any, int]:
+    """List the lowest one of each of sixteen words, and return what is left of them."""
+    chosen, below = nonzero_lanes(words), words - 1
+    positions = ((as_32_bits(lane_numbers(16)) + first_word) << 6) + as_32_bits(popcount(~words & below))
+    store(listed, count, compress(positions << lowest_one(factor), chosen))
+    return words & below, count + popcount(chosen)
+
+
+@subroutine
+def list_marked(masks: WordMatrix, mask: int, factor: int, listed: Indices) -> int:
+    """List each one's position times a power of two, in no particular order. Return how many they are."""
+    count, words = 0, masks.shape[1]
+    for word in range(0, words, 32):
+        low, high = load(masks, mask * words + word, 16), load(masks, mask * words + word + 16, 16)
+        while nonzero_lanes(low | high):
+            low, count = _take_lowest(low, word, factor, listed, count)
+            high, count = _take_lowest(high, word + 16, factor, listed, count)
+    return count
+
+
+@inline
+def copy_list(source: Indices, start: int, target: Indices, place: int, count: int) -> None:
+    """Writes in groups of 16."""
+    for at in range(0, count, 16):
+        store(target, place + at, load(source, start + at, 16))
