@@ -63,23 +63,36 @@ def add_rows(
 
 
 @inline
-def _spread_two(words: Any, at: int, weight: int) -> Any:
-    return join(spread_bits(word_at(words, at), weight), spread_bits(word_at(words, at + 1), weight))
+def four_zeros() -> Any:
+    """Byte lanes for four words. As one vector, LLVM would fill them bit by bit on CPUs without AVX-512."""
+    zero = spread_bits(np.uint64(0), 0)
+    return zero, zero, zero, zero
 
 
 @inline
-def spread_four(words: Any, at: int, weight: int) -> Any:
-    """`spread_bits` of four words of a flat array."""
-    return join(_spread_two(words, at, weight), _spread_two(words, at + 2, weight))
+def spread_four(sums: Any, words: Any, at: int, weight: int) -> Any:
+    """Add the bits of four words of a flat array."""
+    return (
+        sums[0] + spread_bits(word_at(words, at), weight),
+        sums[1] + spread_bits(word_at(words, at + 1), weight),
+        sums[2] + spread_bits(word_at(words, at + 2), weight),
+        sums[3] + spread_bits(word_at(words, at + 3), weight),
+    )
+
+
+@inline
+def join_four(sums: Any, like: Any) -> Any:
+    """As elements of the array `like`."""
+    return as_items_of(like, join(join(sums[0], sums[1]), join(sums[2], sums[3])))
 
 
 @inline
 def read_counters(planes: Words, word: int, depth: int, like: Any) -> Any:
     """The 256 counters from a word on, as elements of the array `like`. Bytes gather eight digits."""
-    first_plane, total = COUNTER_BITS * (word & -8) + (word & 7), as_items_of(like, splat(0, 256))
+    first_plane, total = COUNTER_BITS * (word & -8) + (word & 7), join_four(four_zeros(), like)
     for low in range((depth - 1) & -8, -1, -8):
-        digits = spread_four(planes, first_plane + 8 * low, 1)
-        for level in range(1, min(8, depth - low)):
-            digits += spread_four(planes, first_plane + 8 * (low + level), 1 << level)
-        total = (total << 8) + as_items_of(like, digits)
+        digits = four_zeros()
+        for level in range(min(8, depth - low)):
+            digits = spread_four(digits, planes, first_plane + 8 * (low + level), 1 << level)
+        total = (total << 8) + join_four(digits, like)
     return total

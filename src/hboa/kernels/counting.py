@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from hboa.kernels.adders import add_rows, read_counters, spread_four
+from hboa.kernels.adders import add_rows, four_zeros, join_four, read_counters, spread_four
 from hboa.kernels.jit import inline, subroutine
 from hboa.kernels.layout import BLOCK_WORDS, Columns, Indices, Rows, WordMatrix, Words
 from hboa.kernels.listing import list_marked
@@ -114,10 +114,10 @@ def _count_few(counter: Counter, count: int, width: int, counts: Counts, lines: 
             _enter(counts, lines, word, as_items_of(counts, total))
         return
     for word in range(0, lines.reach, 4):
-        totals = spread_four(rows, 0, 0)
+        totals = four_zeros()
         for i in range(count):
-            totals += spread_four(rows, starts[i] * max(1, rows.shape[1] >> 3) + word, 1)
-        _enter(counts, lines, word, as_items_of(counts, totals))
+            totals = spread_four(totals, rows, starts[i] * max(1, rows.shape[1] >> 3) + word, 1)
+        _enter(counts, lines, word, join_four(totals, counts))
 
 
 @inline

@@ -9,7 +9,7 @@ import numpy as np
 from hboa.kernels.counting import Counter, Counts, Lines, count_listed, count_marked, list_starts
 from hboa.kernels.jit import inline, subroutine
 from hboa.kernels.layout import IntegerMatrix, Words
-from hboa.kernels.listing import copy_list
+from hboa.kernels.listing import copy_list, divide_list
 from hboa.kernels.pool import (
     FIRST_ZERO,
     NEW_ONES,
@@ -32,7 +32,7 @@ from hboa.kernels.pool import (
 )
 from hboa.kernels.sampling import ABSORBED, LEAF, MERGE, PARENT, VARIABLE
 from hboa.kernels.scores import Score, leaf_score, perfect_gain
-from hboa.kernels.vectors import load, store, word_at
+from hboa.kernels.vectors import load, store
 
 
 @inline
@@ -99,22 +99,16 @@ def _split_large(leaves: Leaves, counter: Counter, variable: int, leaf: int, new
 
 @inline
 def _divide_lists(leaves: Leaves, counter: Counter, leaf: int, new: int, place: int) -> None:
-    records, aside = leaves.records, counter.starts
+    records = leaves.records
     records[new, SHEET] = records[leaf, SHEET]
     listed = leaves.sheets[np.uint64(records[leaf, SHEET])]
     listed[SHARERS] += 1
-    shift, word = np.uint64(place & 63), place >> 6
-    stride = max(1, counter.rows.shape[1] >> 3)
     for value in range(2):
         first, count = records[leaf, FIRST_ZERO + value], records[leaf, value]
-        copy_list(listed, first, aside, 0, count)
-        low, high = np.uint64(first), np.uint64(first + count - 1)
-        for i in range(count):
-            listed[low] = listed[high] = start = aside[i]  # a later one overwrites the wrong copy
-            moves = (word_at(counter.rows, start * stride + word) >> shift) & np.uint64(1)
-            low, high = low + np.uint64(1) - moves, high - moves
-        records[new, FIRST_ZERO + value], records[leaf, value] = low, np.int64(low) - first
-        records[new, value] = count - records[leaf, value]
+        copy_list(listed, first, counter.starts, 0, count)
+        staying = divide_list(counter.rows, place, counter.starts, count, listed, first)
+        records[leaf, value], records[new, value] = staying, count - staying
+        records[new, FIRST_ZERO + value] = first + staying
 
 
 @inline

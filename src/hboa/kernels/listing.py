@@ -1,9 +1,11 @@
-"""From a mask to a list of its ones."""
+"""Lists of solutions or of places: making one from a mask, copying it and dividing it."""
 
 from typing import Any
 
+import numpy as np
+
 from hboa.kernels.jit import inline, subroutine
-from hboa.kernels.layout import Indices, WordMatrix
+from hboa.kernels.layout import Indices, Rows, WordMatrix
 from hboa.kernels.vectors import (
     as_32_bits,
     compress,
@@ -13,6 +15,7 @@ from hboa.kernels.vectors import (
     nonzero_lanes,
     popcount,
     store,
+    word_at,
 )
 
 
@@ -42,3 +45,16 @@ def copy_list(source: Indices, start: int, target: Indices, place: int, count: i
     """Writes in groups of 16."""
     for at in range(0, count, 16):
         store(target, place + at, load(source, start + at, 16))
+
+
+@subroutine
+def divide_list(rows: Rows, bit: int, starts: Indices, count: int, target: Indices, first: int) -> int:
+    """Write the starts of the rows that have a 0 in this bit, then the others. Return how many have a 0."""
+    stride, word, shift = max(1, rows.shape[1] >> 3), bit >> 6, np.uint64(bit & 63)
+    ones = np.uint64(0)
+    for i in range(count):
+        start = starts[np.uint64(i)]
+        # It is written at both ends of the gap, and a later one overwrites the wrong copy.
+        target[np.uint64(first + i) - ones] = target[np.uint64(first + count - 1) - ones] = start
+        ones += (word_at(rows, start * stride + word) >> shift) & np.uint64(1)
+    return int(count - np.int64(ones))
