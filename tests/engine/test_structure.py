@@ -45,7 +45,7 @@ def skewed_bits(random, count, size, varying):
     st.sampled_from([20, 100, 200, 330, 580]),
     st.sampled_from([3, 14, 30, 62, 150, 360, 361, 700]),
     st.sampled_from([0.15, 0.5]),
-    st.sampled_from([1, 4, 32]),
+    st.sampled_from([1, 4, 64]),
     st.integers(0, 2**32),
 )
 def test_trees_and_chances_are_the_plain_ones(size, count, penalty, small_share, seed):
