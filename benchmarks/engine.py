@@ -117,10 +117,14 @@ def threads(_):
         "Same bytes",
     )
     for t_sb in (1, 10):
-        one, two = (
-            measure("trap5", 1000, 60_000, t_sb=t_sb, max_generations=3, threads=count, repeats=2)
-            for count in (1, 2)
-        )
+        attempts = [  # in turns, as a virtual machine's speed drifts
+            [
+                measure("trap5", 1000, 60_000, t_sb=t_sb, max_generations=3, threads=i, repeats=1)
+                for i in (1, 2)
+            ]
+            for _ in range(5)
+        ]
+        one, two = (min(each, key=lambda found: found["wall"]) for each in zip(*attempts, strict=True))
         times = (f"{seconds:.2f}" for seconds in (one["wall"], two["wall"], one["wall"] / two["wall"]))
         row(f"t_sb = {t_sb}", *times, "yes" if one["digests"] == two["digests"] else "NO")
 

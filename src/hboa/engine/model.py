@@ -37,6 +37,7 @@ class Model:
         self._present = aligned((column_words(selected),))
         marks = np.packbits(np.ones(selected, bool), bitorder="little")
         self._present.view(np.uint8)[: len(marks)] = marks
+        self._members = np.zeros(selected, np.uint32)  # of the population, one for each row
         self._samples = self._columns
         self._tile = new_tile()
         self._search = StructureSearch(self._rows, self._columns, self._present, settings, threads)

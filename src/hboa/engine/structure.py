@@ -21,7 +21,7 @@ from hboa.kernels.tables import grow_tables
 from hboa.kernels.trees import EAGER, IN_TURN, WITH_MERGES, grow_trees
 
 LEAST_SHARE = 2**15  # words of columns that pay for a thread
-SMALL_SHARE = 32  # a tree's leaf is small with one in this many of the selected solutions
+SMALL_SHARE = 64  # a tree's leaf is small with one in this many of the selected solutions
 
 
 def _integers(*shape: int) -> np.ndarray:
@@ -78,10 +78,8 @@ class StructureSearch:
         self._unused[:, END:FREE] = self._unused[:, :END] + shares
         self._unused[:, FREE:FULL] = NONE
         records, rooms, sheets, steps = self._unused[-1, END:FREE].tolist()
-        allocate, totals = (
-            on_huge_pages if size * words >= LEAST_SHARE // 4 else aligned,
-            self._searches[0].totals,
-        )
+        allocate = on_huge_pages if size * words >= LEAST_SHARE // 4 else aligned
+        totals = self._searches[0].totals
         self._queue = np.empty((3 * records + size + 4, 4), np.int64)
         self._leaves = Leaves(
             records=np.empty((records, RECORD_WIDTH), np.int64),
@@ -121,14 +119,14 @@ class StructureSearch:
         """Go on from a search's pause after this many steps, or begin one. Return whether it has paused."""
         pause = steps + packing.STEPS_BETWEEN * len(self._owner) if self._is_wide else sys.maxsize
 
-        def work(thread: int) -> bool:
+        def work(thread: int) -> bool | None:
             state = (self._searches[thread], self._leaves, self._counters[thread], self._graph, self._score)
             if self._way is None:
                 return grow_tables[self._long_counts](*state, self._board, thread)
             progress = (self._queue, self._way, steps > 0, pause)
             return grow_trees[self._long_counts](*state, self._board, thread, *progress)
 
-        return together(self._board, work)
+        return bool(together(self._board, work))
 
 
 def _way_to_grow(settings: Settings) -> int | None:

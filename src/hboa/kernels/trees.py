@@ -102,13 +102,12 @@ def _sweep(
     span: Span,
     due: int,
 ) -> None:
-    """Advance some leaves until each waits to relate two variables anew, with a priority that is not due."""
+    """Advance some leaves until each would relate two variables anew, and has a priority below `due`."""
     waiting, after = span
     leaf = following(leaves, variable, waiting)
     while leaf != after and has_room(leaves, variable, np.int64(1)):
-        if leaves.records[leaf, PRIORITY] == due or are_related(
-            graph, variable, leaves.records[leaf, CHOICE]
-        ):
+        record = leaves.records[np.uint64(leaf)]
+        if record[PRIORITY] == due or are_related(graph, variable, record[CHOICE]):
             _advance(search, leaves, counter, graph, score, np.int64(EAGER), variable, leaf)
         else:
             set_aside(leaves, variable, leaf)
