@@ -64,6 +64,16 @@ def test_splits_made_out_of_turn_change_nothing(size):
     assert run(problem, population, eager, 1) == run(problem, population, in_turn, 1)
 
 
+@pytest.mark.parametrize(("size", "population", "window"), [(6, 50, 9), (40, 333, 40), (600, 500, 250)])
+def test_threads_replace_as_if_one_offspring_came_at_a_time(size, population, window, monkeypatch):
+    """In small and converging populations, one offspring often decides the next one's tournament."""
+    chosen = preset(window=window, max_generations=25, t_sb=25, tournament_size=8, stop_at_optimum=False)
+    alone = run(builtin("onemax", size), population, chosen, 1)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(3), raising=False)
+    monkeypatch.setattr("hboa.engine.replacement._LEAST_SHARE", 1)
+    assert run(builtin("onemax", size), population, chosen, 1, threads=3) == alone
+
+
 @pytest.mark.parametrize(
     "changes", [{}, {"model": "graphs", "penalty": 1}, {"model": "tables"}, {"window": 3}]
 )

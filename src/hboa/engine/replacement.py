@@ -6,7 +6,7 @@ from hboa.engine.crew import new_board, together
 from hboa.engine.selection import Truncation
 from hboa.engine.settings import Settings
 from hboa.kernels.layout import Keys, Rows, Seed, aligned, row_words
-from hboa.kernels.replacement import NOWHERE, Windows, replace_members, restricted_tournaments
+from hboa.kernels.replacement import BATCH, NOWHERE, Windows, replace_members, restricted_tournaments
 
 _LEAST_SHARE = 2048  # words of rows that a thread must compare to pay for its meetings
 
@@ -18,7 +18,10 @@ class RestrictedTournaments:
         self._board = new_board(threads, window * row_words(size), _LEAST_SHARE)
         places = aligned((window // 16 * 16 + 16,), np.uint32)
         places[:window], places[window:] = np.arange(window), NOWHERE
-        self._windows = [Windows(window, places, aligned((2 * len(places),), np.uint32)) for _ in self._board]
+        batch = np.zeros((2, BATCH * len(self._board) if len(self._board) > 1 else 0), np.int64)
+        self._windows = [
+            Windows(window, places, aligned((2 * len(places),), np.uint32), *batch) for _ in self._board
+        ]
 
     def __call__(
         self, rows: Rows, keys: Keys, offspring: Rows, offspring_keys: Keys, generation: int

@@ -24,12 +24,3 @@ def meet(board: IntegerMatrix, thread: int) -> None:
             spins += 1
             if spins > 4096:
                 yield_core()
-
-
-@inline
-def share(total: int, step: int, board: IntegerMatrix, thread: int) -> tuple[int, int]:
-    """This thread's part of range(total), in whole steps."""
-    if len(board) == 1:
-        return 0, total
-    steps = (total + step - 1) // step
-    return steps * thread // len(board) * step, min(total, steps * (thread + 1) // len(board) * step)
