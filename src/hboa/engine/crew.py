@@ -20,7 +20,10 @@ def new_board(threads: int, work: int, least_share: int) -> IntegerMatrix:
 
 
 def together(board: IntegerMatrix, job: Callable[[int], Result]) -> Result:
-    """Call `job` with each thread's number, and return the first's result. Ctrl-C waits for them all."""
+    """Call `job` with each thread's number, and return the first's result.
+
+    Ctrl-C waits for all, as none can end without the others.
+    """
     if len(board) == 1:
         return job(0)
     with ThreadPoolExecutor(len(board)) as pool:

@@ -27,7 +27,7 @@ class Packing:
         starts[members] = 8 * np.arange(len(members))
         counter.twins[:] = starts[members]
 
-    def __call__(self, leaves: Leaves, totals: Counts) -> None:
+    def __call__(self, leaves: Leaves, totals: Counts, long_counts: int) -> None:
         """Pack again if that spares enough."""
         graph, places, (size, words) = self._graph, self._graph.places, self._graph.parents.shape
         ancestors = np.bitwise_count(graph.ancestors[:size]).sum(axis=1, dtype=np.int64)
@@ -36,8 +36,9 @@ class Packing:
         if self._unsettled - unsettled < max(200, size / 10):
             return
         self._unsettled, order = unsettled, np.argsort(ancestors, kind="stable")
-        move_counts[totals.itemsize > 2](leaves, places.place[order], np.empty_like(totals))
-        totals[0, :size] = totals[0, places.place[order]]
+        sources = places.place[order]
+        move_counts[long_counts](leaves, sources, np.empty_like(totals))
+        totals[0, :size] = totals[0, sources]
         places.variable[:], places.place[order], places.reach[:] = order, np.arange(size), words
         fill_rows(self._counter.columns[order], self._counter.rows[:-1], new_tile())
         ancestor_columns = aligned((size, column_words(size)))

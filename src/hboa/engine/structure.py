@@ -42,6 +42,7 @@ class StructureSearch:
         self._is_wide = size >= packing.LEAST_SIZE
         self._long_counts = int(selected >= 2**16)  # which of a pair of kernels to call
         self._small = selected // SMALL_SHARE if settings.model == "trees" else -1
+        self._sheet_width = 1 + self._small + 16  # its sharers, its lists, and what a copy may overrun
         self._score = new_score(settings.metric, selected, settings.penalty, settings.prior_strength)
         self._graph = _new_graph(size, settings)
         self._board = new_board(threads, columns.size, LEAST_SHARE)
@@ -68,7 +69,7 @@ class StructureSearch:
         variables = len(self._searches[0].variables)
         splits = variables * (16 + min(selected // 16, 4 * size))
         rooms = variables * (8 if settings.model == "trees" else 32)
-        sheets = min(variables * SMALL_SHARE, 2**28 // (self._small + 17))
+        sheets = min(variables * SMALL_SHARE, 2**28 // self._sheet_width)
         self._reserve(np.array([splits, rooms, sheets, splits]))
 
     def _reserve(self, shares: np.ndarray) -> None:
@@ -85,7 +86,7 @@ class StructureSearch:
             records=np.empty((records, RECORD_WIDTH), np.int64),
             masks=allocate((rooms, words)),
             counts=allocate((2 * rooms, totals.shape[1]), totals.dtype),
-            sheets=np.empty((sheets, self._small + 17), np.uint32),
+            sheets=np.empty((sheets, self._sheet_width), np.uint32),
             steps=np.empty((steps, STEP_WIDTH), np.int32),
             usage=aligned(self._unused.shape, np.int64),
             next_free=np.empty((STEPS, max(records, rooms, sheets)), np.int64),
@@ -111,7 +112,7 @@ class StructureSearch:
         self._leaves.usage[:] = self._unused
         steps = 0
         while self._grow(steps) and pack:
-            pack(self._leaves, self._searches[0].totals)
+            pack(self._leaves, self._searches[0].totals, self._long_counts)
             steps = self._leaves.step_count.sum()
         return not self._leaves.usage[:, FULL].any()
 

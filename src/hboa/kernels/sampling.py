@@ -56,10 +56,16 @@ def _take_step(
 
 
 @inline
+def as_tally(members: Any, ones: Any) -> Any:
+    """A leaf's solutions in the low half of a word, and their ones in the high half."""
+    return members + (ones << 32)
+
+
+@inline
 def _tally(sums: WordMatrix, leaf: int, mask: Any, own: Any) -> None:
-    """Count a block's solutions in the low half of a word, and their ones in the high half."""
+    """Add one block's solutions to a leaf's tally."""
     members, ones = fold(popcount(mask), 8), fold(popcount(mask & own), 8)
-    store(sums, 8 * leaf, load(sums, 8 * leaf, 8) + members + (ones << 32))
+    store(sums, 8 * leaf, load(sums, 8 * leaf, 8) + as_tally(members, ones))
 
 
 @inline

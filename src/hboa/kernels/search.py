@@ -11,7 +11,7 @@ from hboa.kernels.jit import inline, kernel_pair, subroutine
 from hboa.kernels.layout import Indices, IntegerMatrix, Integers, WordMatrix, Words
 from hboa.kernels.leaves import plant, split
 from hboa.kernels.pool import END, NEW_ONES, NEW_ZEROS, NEXT, NONE, NUMBER, ROOM, STEPS, Leaves, has_room
-from hboa.kernels.sampling import VARIABLE, Network, settle_chances
+from hboa.kernels.sampling import VARIABLE, Network, as_tally, settle_chances
 from hboa.kernels.scores import Score
 from hboa.kernels.vectors import load, lowest_one, store
 
@@ -116,9 +116,9 @@ def finish(leaves: Leaves, graph: Graph, totals: Counts, selected: int, network:
                 network.first_step[step[VARIABLE] + 1] += 1
                 for column in range(4):
                     network.steps[np.uint64(place), column] = step[column]
-                tally = step[NEW_ZEROS] + step[NEW_ONES] + (np.int64(step[NEW_ONES]) << 32)
+                tally = as_tally(step[NEW_ZEROS] + step[NEW_ONES], np.int64(step[NEW_ONES]))
                 network.chances[np.uint64(place + step[VARIABLE] + 1)] = tally
     for variable in range(len(graph.parents)):
         ones = np.int64(totals[0, graph.places.place[variable]])
-        network.chances[network.first_step[variable] + variable] = selected + (ones << 32)
+        network.chances[network.first_step[variable] + variable] = as_tally(selected, ones)
         settle_chances(network, variable)
