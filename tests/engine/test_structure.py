@@ -15,7 +15,7 @@ from hboa.kernels.sampling import CERTAIN, LEAF, PARENT
 
 def learned(bits, members, chosen, threads=1):
     """For each variable, the chance of each of its leaves, by the tests that lead there."""
-    model = Model(bits.shape[1], len(members), chosen, threads)
+    model = Model(bits.shape[1], len(bits), chosen, threads)
     model.observe(pack(bits), members.astype(np.uint32))
     model.learn_structure()
     network, trees = model.network, []

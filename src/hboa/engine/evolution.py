@@ -29,7 +29,7 @@ class Evolution:
         threads = checked_number("threads", threads, int, 1, 1024)
         self._seed = np.uint64(self.seed)
         self.select = new_selection(population, settings, self._seed)
-        self.model = Model(size, self.select.count, settings, threads)
+        self.model = Model(size, population, settings, threads)
         self.replace = new_replacement(size, population, settings, self._seed, threads)
         self._generation_cap = settings.generation_cap(size)
         self._rows = on_huge_pages((population + 1, row_words(size)))

@@ -6,9 +6,10 @@ import numpy as np
 
 from hboa.kernels.counting import Counter, Counts
 from hboa.kernels.graph import Graph
-from hboa.kernels.layout import Indices, aligned, column_words
+from hboa.kernels.layout import aligned, column_words
 from hboa.kernels.pool import Leaves
 from hboa.kernels.search import move_counts
+from hboa.kernels.selected import USED
 from hboa.kernels.transpose import fill_rows, new_tile
 
 LEAST_SIZE = 513  # shorter rows are one vector, whatever their order
@@ -18,14 +19,11 @@ STEPS_BETWEEN = 32  # for each variable. Fewer would not pay for a packing
 class Packing:
     """Moves the variables with the most ancestors to the last places, which the others need not reach."""
 
-    def __init__(self, graph: Graph, counter: Counter, members: Indices) -> None:
-        """For new rows, whose bits stand in the variables' order. They are copies of these members."""
+    def __init__(self, graph: Graph, counter: Counter) -> None:
+        """For new rows, whose bits stand in the variables' order."""
         self._graph, self._counter, size = graph, counter, len(graph.parents)
         self._unsettled = float(size)
         graph.places.variable[:] = graph.places.place[:] = np.arange(size)
-        starts = np.empty(members.max() + 1, np.uint32)
-        starts[members] = 8 * np.arange(len(members))
-        counter.twins[:] = starts[members]
 
     def __call__(self, leaves: Leaves, totals: Counts, long_counts: int) -> None:
         """Pack again if that spares enough."""
@@ -40,7 +38,11 @@ class Packing:
         move_counts[long_counts](leaves, sources, np.empty_like(totals))
         totals[0, :size] = totals[0, sources]
         places.variable[:], places.place[order], places.reach[:] = order, np.arange(size), words
-        fill_rows(self._counter.columns[order], self._counter.rows[:-1], new_tile())
+        fill_rows(
+            self._counter.columns[order],
+            self._counter.rows[:-1][: 64 * self._counter.extent[USED]],
+            new_tile(),
+        )
         ancestor_columns = aligned((size, column_words(size)))
         ancestor_columns[:, :words] = graph.ancestors[order]
         fill_rows(ancestor_columns, graph.descendants[:size], new_tile())

@@ -11,12 +11,13 @@ from hboa.engine.settings import MAX_TABLE_PARENTS, Settings
 from hboa.kernels.adders import COUNTER_BITS
 from hboa.kernels.counting import Counter
 from hboa.kernels.graph import Graph
-from hboa.kernels.layout import Columns, Indices, Rows, Words, aligned, column_words, on_huge_pages
+from hboa.kernels.layout import aligned, column_words, on_huge_pages
 from hboa.kernels.places import Places
 from hboa.kernels.pool import END, FREE, FULL, NONE, RECORD_WIDTH, STEP_WIDTH, STEPS, USAGE_WIDTH, Leaves
 from hboa.kernels.sampling import Network
 from hboa.kernels.scores import new_score
 from hboa.kernels.search import Search, finish
+from hboa.kernels.selected import Selected
 from hboa.kernels.tables import grow_tables
 from hboa.kernels.trees import EAGER, IN_TURN, WITH_MERGES, grow_trees
 
@@ -29,28 +30,24 @@ def _integers(*shape: int) -> np.ndarray:
 
 
 class StructureSearch:
-    """Learns from whatever `rows` and `columns` hold when it is called, and may overwrite the rows.
+    """Learns from whatever is `selected` when it is called, and may overwrite its rows."""
 
-    The last row is all zeros.
-    """
-
-    def __init__(
-        self, rows: Rows, columns: Columns, present: Words, settings: Settings, threads: int
-    ) -> None:
-        size, selected = len(columns), len(rows) - 1
+    def __init__(self, selected: Selected, settings: Settings, threads: int) -> None:
+        rows, columns = selected.rows, selected.columns
+        size, count = len(columns), len(rows) - 1
+        self._count = count
         self._way = _way_to_grow(settings)
         self._is_wide = size >= packing.LEAST_SIZE
-        self._long_counts = int(selected >= 2**16)  # which of a pair of kernels to call
-        self._small = selected // SMALL_SHARE if settings.model == "trees" else -1
+        self._long_counts = int(count >= 2**16)  # which of a pair of kernels to call
+        self._small = count // SMALL_SHARE if settings.model == "trees" else -1
         self._sheet_width = 1 + self._small + 16  # its sharers, its lists, and what a copy may overrun
-        self._score = new_score(settings.metric, selected, settings.penalty, settings.prior_strength)
+        self._score = new_score(settings.metric, count, settings.penalty, settings.prior_strength)
         self._graph = _new_graph(size, settings)
         self._board = new_board(threads, columns.size, LEAST_SHARE)
         self._owner = np.arange(size) // 8 % len(self._board)  # eight at a time, which fill a cache line
-        self._twins = np.zeros(selected * self._is_wide, np.uint32)
-        self._counters = [_new_counter(rows, columns, self._graph.places, self._twins) for _ in self._board]
+        self._counters = [_new_counter(selected, self._graph.places) for _ in self._board]
         start = np.array(settings.start_network, np.int64).reshape(-1, 2)
-        shared = (present, start, _integers(size), _integers(size, 2), _integers(size, MAX_TABLE_PARENTS))
+        shared = (start, _integers(size), _integers(size, 2), _integers(size, MAX_TABLE_PARENTS))
         places = 64 * min(rows.shape[1], 4 * math.ceil(size / 256))
         self._searches = [
             Search(
@@ -67,7 +64,7 @@ class StructureSearch:
         ]
         # By kind of space, for each thread. Untouched memory is free, and running out costs a second try.
         variables = len(self._searches[0].variables)
-        splits = variables * (16 + min(selected // 16, 4 * size))
+        splits = variables * (16 + min(count // 16, 4 * size))
         rooms = variables * (8 if settings.model == "trees" else 32)
         sheets = min(variables * SMALL_SHARE, 2**28 // self._sheet_width)
         self._reserve(np.array([splits, rooms, sheets, splits]))
@@ -96,16 +93,15 @@ class StructureSearch:
             owner=self._owner,
         )
 
-    def __call__(self, members: Indices) -> Network:
-        """`members` says of which member of the population each row is a copy."""
-        pack = packing.Packing(self._graph, self._counters[0], members) if self._is_wide else None
+    def __call__(self) -> Network:
+        pack = packing.Packing(self._graph, self._counters[0]) if self._is_wide else None
         while not self._try(pack):
             used = (self._leaves.usage[:, :END] - self._unused[:, :END]).max(axis=0)
             is_tight = 2 * used > self._shares
             self._reserve(self._shares * np.where(is_tight | ~is_tight.any(), 4, 1))
         size, steps = len(self._owner), self._leaves.step_count.sum()
         network = Network(_integers(size), _integers(size + 1), _integers(steps, 4), _integers(steps + size))
-        finish[self._long_counts](self._leaves, self._graph, self._searches[0].totals, len(members), network)
+        finish[self._long_counts](self._leaves, self._graph, self._searches[0].totals, self._count, network)
         return network
 
     def _try(self, pack: packing.Packing | None) -> bool:
@@ -137,13 +133,12 @@ def _way_to_grow(settings: Settings) -> int | None:
     return EAGER if settings.max_parents is None and not settings.prior_strength else IN_TURN
 
 
-def _new_counter(rows: Rows, columns: Columns, places: Places, twins: Indices) -> Counter:
+def _new_counter(selected: Selected, places: Places) -> Counter:
+    rows, columns = selected.rows, selected.columns
     width, words = rows.shape[1], columns.shape[1]
     return Counter(
-        rows,
-        columns,
+        *selected,
         places,
-        twins,
         row_limit=max(16, (columns.size - 2400) // (4 + width + min(width, 8))),  # as measured on a Zen 5
         masks=aligned((2, words)),
         starts=aligned((len(rows) + 128,), np.uint32),

@@ -19,9 +19,9 @@ def _full_adder(a: Any, b: Any, c: Any) -> Any:
 
 @inline
 def _add_two(ones: Any, rows: Rows, starts: Indices, at: int, width: int, offset: int) -> Any:
-    if width == 8:  # the next eight words of these rows are added next
+    if width == 8:
         for i in (at, at + 1):
-            prefetch(rows, starts[np.uint64(i)] * (rows.shape[1] >> 3) + offset + 8)
+            prefetch(rows, starts[np.uint64(i + 32)] + offset)
     first = load_rows(rows, starts, at, 1, width, offset)
     return _full_adder(ones, first, load_rows(rows, starts, at + 8 // width, 1, width, offset))
 
@@ -36,25 +36,36 @@ def _add_four(ones: Any, twos: Any, rows: Rows, starts: Indices, at: int, width:
 
 @inline
 def add_rows(
-    rows: Rows, starts: Indices, count: int, width: int, offset: int, planes: Words, depth: int
+    rows: Rows, starts: Indices, doubles: int, count: int, width: int, offset: int, planes: Words, depth: int
 ) -> None:
-    """Sum eight words of each row from `offset` on, in `depth` planes. Narrow rows stand side by side."""
-    first_plane = COUNTER_BITS * offset
-    ones = twos = fours = eights = sixteens = carried = splat(0, 8)
+    """Sum eight words of each row from `offset` on, in `depth` planes. Narrow rows stand side by side.
+
+    The first rows, `doubles` in number, count twice. They must fill whole turns of eight vectors.
+    """
+    first_plane, nothing = COUNTER_BITS * offset, splat(0, 8)
+    ones = twos = fours = eights = sixteens = nothing
     for level in range(5, depth):
-        store(planes, first_plane + 8 * level, ones)
-    for at in range(0, count, 64 // width):
-        ones, twos, first = _add_four(ones, twos, rows, starts, at, width, offset)
-        ones, twos, second = _add_four(ones, twos, rows, starts, at + 32 // width, width, offset)
-        fours, carry = _full_adder(fours, first, second)
-        eights, carry = eights ^ carry, eights & carry
-        sixteens, carry = sixteens ^ carry, sixteens & carry
-        carried |= carry  # a counter overflows at most once in four turns
-        if (at + 64 // width) & (256 // width - 1) == 0 or at + 64 // width >= count:
-            for level in range(5, depth):
-                plane = load(planes, first_plane + 8 * level, 8)
-                store(planes, first_plane + 8 * level, plane ^ carried)
-                carried &= plane
+        store(planes, first_plane + 8 * level, nothing)
+    at = 0
+    while at < count:
+        stop, carried = min(at + 256 // width, doubles if at < doubles else count), nothing
+        while at < stop:  # a counter overflows at most once in four turns
+            ones, twos, first = _add_four(ones, twos, rows, starts, at, width, offset)
+            ones, twos, second = _add_four(ones, twos, rows, starts, at + 32 // width, width, offset)
+            fours, carry = _full_adder(fours, first, second)
+            eights, carry = eights ^ carry, eights & carry
+            sixteens, carry = sixteens ^ carry, sixteens & carry
+            carried |= carry
+            at += 64 // width
+        for level in range(5, depth):
+            plane = load(planes, first_plane + 8 * level, 8)
+            store(planes, first_plane + 8 * level, plane ^ carried)
+            carried &= plane
+        if at == doubles:
+            for level in range(depth, 5, -1):
+                store(planes, first_plane + 8 * level, load(planes, first_plane + 8 * level - 8, 8))
+            store(planes, first_plane + 40, sixteens)
+            ones, twos, fours, eights, sixteens = nothing, ones, twos, fours, eights
     store(planes, first_plane, ones)
     store(planes, first_plane + 8, twos)
     store(planes, first_plane + 16, fours)

@@ -1,6 +1,6 @@
 """Counting, for every candidate parent at once, its ones among some of the selected solutions.
 
-Solutions come as a mask with one bit each, or as a list of `starts`: their rows' numbers times `row_width`.
+Solutions come as a mask with one bit each, or as a list of `starts`: their rows' numbers times their words.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -9,15 +9,16 @@ import numpy as np
 
 from hboa.kernels.adders import add_rows, four_zeros, join_four, read_counters, spread_four
 from hboa.kernels.jit import inline, subroutine
-from hboa.kernels.layout import BLOCK_WORDS, Columns, Indices, Rows, WordMatrix, Words
-from hboa.kernels.listing import list_marked
+from hboa.kernels.layout import BLOCK_WORDS, Columns, Indices, Integers, Rows, WordMatrix, Words
+from hboa.kernels.listing import copy_list, list_marked
 from hboa.kernels.places import Places
-from hboa.kernels.rows import row_width
+from hboa.kernels.selected import DOUBLED, USED
 from hboa.kernels.vectors import (
     as_32_bits,
     as_items_of,
     fold,
     load,
+    lowest_one,
     popcount,
     splat,
     spread_bits,
@@ -37,8 +38,9 @@ class Counter(NamedTuple):
 
     rows: Rows  # their bits stand by place. The last is all zeros
     columns: Columns
+    present: Words
+    extent: Integers
     places: Places
-    twins: Indices  # by solution: one start for all copies of its row, which spares the cache. May be empty
     row_limit: int  # adding rows is the faster way for up to this many
     masks: WordMatrix  # two, for the two values of a variable
     starts: Indices
@@ -70,10 +72,12 @@ def _count_by_columns(counter: Counter, mask: int, counts: Counts, lines: Lines)
     for place in range(0, min(size, 64 * lines.reach), 2):  # two at a time, to share the sum over lanes
         one, other = variables[np.uint64(place)], variables[np.uint64(min(place + 1, size - 1))]
         low = high = splat(0, BLOCK_WORDS)
-        for word in range(0, words, BLOCK_WORDS):
+        for word in range(0, counter.extent[USED], BLOCK_WORDS):
             marked = load(counter.masks, mask * words + word, BLOCK_WORDS)
             low += popcount(marked & load(columns, one * words + word, BLOCK_WORDS))
             high += popcount(marked & load(columns, other * words + word, BLOCK_WORDS))
+            if word + BLOCK_WORDS == counter.extent[DOUBLED]:
+                low, high = low + low, high + high
         both = sum_of_lanes(fold(low, 8) + (fold(high, 8) << 32))
         counter.sums[np.uint64(place)], counter.sums[np.uint64(place + 1)] = both & 0xFFFFFFFF, both >> 32
     for word in range(lines.reach):
@@ -81,14 +85,14 @@ def _count_by_columns(counter: Counter, mask: int, counts: Counts, lines: Lines)
 
 
 @inline
-def _count_many(counter: Counter, count: int, width: int, counts: Counts, lines: Lines) -> None:
+def _count_many(counter: Counter, doubles: int, count: int, width: int, counts: Counts, lines: Lines) -> None:
     rows, planes = counter.rows, counter.planes
-    store(counter.starts, count, as_32_bits(splat((len(rows) - 1) * width, 64)))
+    store(counter.starts, count, as_32_bits(splat((len(rows) - 1) * rows.shape[1], 64)))
     depth = 1
-    while (count * width + 7) >> (3 + depth):
+    while ((doubles + count) * width + 7) >> (3 + depth):
         depth += 1
     for offset in range(0, lines.reach if width == 8 else 1, 8):
-        add_rows(rows, counter.starts, count, width, offset, planes, depth)
+        add_rows(rows, counter.starts, doubles, count, width, offset, planes, depth)
     if width == 8:
         for word in range(0, lines.reach, 4):
             _enter(counts, lines, word, read_counters(planes, word, depth, counts))
@@ -116,37 +120,43 @@ def _count_few(counter: Counter, count: int, width: int, counts: Counts, lines: 
     for word in range(0, lines.reach, 4):
         totals = four_zeros()
         for i in range(count):
-            totals = spread_four(totals, rows, starts[i] * max(1, rows.shape[1] >> 3) + word, 1)
+            totals = spread_four(totals, rows, starts[i] + word, 1)
         _enter(counts, lines, word, join_four(totals, counts))
 
 
 @inline
-def _count(counter: Counter, count: int, width: int, counts: Counts, lines: Lines) -> None:
+def _count(counter: Counter, doubles: int, count: int, width: int, counts: Counts, lines: Lines) -> None:
     if count * width <= _FEW_WORDS:
         _count_few(counter, count, width, counts, lines)
     else:
-        _count_many(counter, count, width, counts, lines)
+        _count_many(counter, doubles, count, width, counts, lines)
 
 
 @subroutine
-def count_listed(counter: Counter, count: int, counts: Counts, lines: Lines) -> None:
-    """Count `counter.starts[:count]`. A constant width lets the compiler make a loop for each."""
+def count_listed(counter: Counter, doubles: int, count: int, counts: Counts, lines: Lines) -> None:
+    """Count `counter.starts[:count]`, the first few twice. A constant width makes a loop for each."""
     if counter.rows.shape[1] == 1:
-        _count(counter, count, 1, counts, lines)
+        _count(counter, doubles, count, 1, counts, lines)
     elif counter.rows.shape[1] == 2:
-        _count(counter, count, 2, counts, lines)
+        _count(counter, doubles, count, 2, counts, lines)
     elif counter.rows.shape[1] == 4:
-        _count(counter, count, 4, counts, lines)
+        _count(counter, doubles, count, 4, counts, lines)
     else:
-        _count(counter, count, 8, counts, lines)
+        _count(counter, doubles, count, 8, counts, lines)
 
 
 @inline
-def list_starts(counter: Counter, mask: int) -> None:
-    """Put the solutions of one of the counter's masks in `counter.starts`."""
-    count = list_marked(counter.masks, mask, row_width(counter.rows), counter.starts)
-    for i in range(count if len(counter.twins) else 0):
-        counter.starts[i] = counter.twins[counter.starts[i] >> np.uint32(3)]
+def list_starts(counter: Counter, mask: int, group: int) -> int:
+    """Put the solutions of one of the counter's masks in `counter.starts`.
+
+    Return how many of the first count twice. They come in whole groups, and the other pairs are listed twice.
+    """
+    words, doubled, starts = counter.rows.shape[1], counter.extent[DOUBLED], counter.starts
+    pairs = list_marked(counter.masks, mask, 0, doubled, words, starts, 0)
+    count = list_marked(counter.masks, mask, doubled, counter.extent[USED], words, starts, pairs)
+    doubles = pairs & -group
+    copy_list(starts, doubles, starts, count, pairs - doubles)
+    return doubles
 
 
 @inline
@@ -155,6 +165,5 @@ def count_marked(counter: Counter, mask: int, marked: int, counts: Counts, lines
     if marked > counter.row_limit:
         _count_by_columns(counter, mask, counts, lines)
         return
-    if marked:
-        list_starts(counter, mask)
-    count_listed(counter, marked, counts, lines)
+    doubles = list_starts(counter, mask, max(8, 64 >> lowest_one(counter.rows.shape[1]))) if marked else 0
+    count_listed(counter, doubles, marked - doubles, counts, lines)

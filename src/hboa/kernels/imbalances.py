@@ -86,4 +86,4 @@ def list_by_imbalance(
         limits = multiply_high(moved << 7, (members - moved) * rise) + least
         reaching = lanes_from(load(search.imbalances, 64 * word, 64), limits)
         search.marks[0, word] = reaching & allowed_parents(graph, variable, word)
-    return list_marked(search.marks, np.int64(0), np.int64(1), search.contenders)
+    return list_marked(search.marks, 0, 0, search.marks.shape[1], 1, search.contenders, 0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from hboa.kernels.counting import Counter, Counts, Lines, count_listed, count_marked, list_starts
 from hboa.kernels.jit import inline, subroutine
-from hboa.kernels.layout import IntegerMatrix, Words
+from hboa.kernels.layout import IntegerMatrix
 from hboa.kernels.listing import copy_list, divide_list
 from hboa.kernels.pool import (
     FIRST_ZERO,
@@ -32,6 +32,7 @@ from hboa.kernels.pool import (
 )
 from hboa.kernels.sampling import ABSORBED, LEAF, MERGE, PARENT, VARIABLE
 from hboa.kernels.scores import Score, leaf_score, perfect_gain
+from hboa.kernels.selected import USED
 from hboa.kernels.vectors import load, store
 
 
@@ -46,16 +47,16 @@ def _record_step(
 
 
 @subroutine
-def plant(leaves: Leaves, counter: Counter, variable: int, present: Words, totals: Counts) -> None:
+def plant(leaves: Leaves, counter: Counter, variable: int, totals: Counts) -> None:
     """A variable's first leaf. `totals` has every variable's ones among all the selected solutions."""
     leaf, room = new_leaf(leaves, variable, NONE, 0), take(leaves, variable, ROOMS)
     record = leaves.records[leaf]
     record[ROOM], record[ONES] = room, totals[0, counter.places.place[variable]]
     record[ZEROS] = len(counter.rows) - 1 - record[ONES]
     leaves.step_count[variable] = 0
-    rarer, words, width = np.int64(record[ONES] < record[ZEROS]), len(present), totals.shape[1]
-    for word in range(0, words, 8):
-        mask = load(present, word, 8)
+    rarer, words, width = np.int64(record[ONES] < record[ZEROS]), leaves.masks.shape[1], totals.shape[1]
+    for word in range(0, counter.extent[USED], 8):
+        mask = load(counter.present, word, 8)
         store(leaves.masks, room * words + word, mask)
         store(counter.masks, word, mask & (load(counter.columns, variable * words + word, 8) ^ (rarer - 1)))
     for at in range(0, width, 64):
@@ -85,7 +86,7 @@ def _split_large(leaves: Leaves, counter: Counter, variable: int, leaf: int, new
     zeros_stay = -np.int64(records[leaf, ZEROS] <= records[new, ZEROS])
     ones_stay = -np.int64(records[leaf, ONES] <= records[new, ONES])
     words = masks.shape[1]
-    for word in range(0, words, 8):
+    for word in range(0, counter.extent[USED], 8):
         mask, own = load(masks, room * words + word, 8), load(columns, variable * words + word, 8)
         moves = load(columns, parent * words + word, 8)
         store(masks, room * words + word, mask & ~moves)
@@ -116,7 +117,7 @@ def _count_small(leaves: Leaves, counter: Counter, leaf: int, value: int, lines:
     record = leaves.records[np.uint64(leaf)]
     listed = leaves.sheets[np.uint64(record[SHEET])]
     copy_list(listed, record[FIRST_ZERO + value], counter.starts, 0, record[value])
-    count_listed(counter, record[value], leaves.counts, lines)
+    count_listed(counter, 0, record[value], leaves.counts, lines)
 
 
 @inline
@@ -161,10 +162,10 @@ def shrink(leaves: Leaves, counter: Counter, variable: int, leaf: int) -> None:
     listed = leaves.sheets[record[SHEET]]
     listed[SHARERS] = 1
     for value in range(2):
-        for word in range(0, words, 8):
+        for word in range(0, counter.extent[USED], 8):
             own = load(counter.columns, variable * words + word, 8) ^ (value - 1)
             store(counter.masks, word, load(leaves.masks, record[ROOM] * words + word, 8) & own)
-        list_starts(counter, np.int64(0))
+        list_starts(counter, 0, 2**32)
         record[FIRST_ZERO + value] = 1 + value * record[ZEROS]
         copy_list(counter.starts, 0, listed, record[FIRST_ZERO + value], record[value])
 

@@ -57,7 +57,7 @@ def _tournaments_of_width(
     width: int,
 ) -> None:
     members = windows.members
-    current, upcoming = 0, len(members) // 2
+    current, upcoming, words = 0, len(members) // 2, rows.shape[1] if width == 8 else width
     for child in range(first - 1, stop):  # the first turn only draws a window
         states = states_from(stream, (child + 1) * ((windows.size + 1) >> 1))
         own = repeated(offspring, max(child, 0), width)
@@ -65,11 +65,11 @@ def _tournaments_of_width(
         for at in range(0, windows.size, 16):
             distances = hamming_distances(rows, members, current + at, width, own, offspring, max(child, 0))
             best = minimum(best, distances | load(windows.places, at, 16))
-            store(members, upcoming + at, sixteen_indices(states, len(rows) - 1) * width)
+            store(members, upcoming + at, sixteen_indices(states, len(rows) - 1) * words)
             states += EIGHT_DRAWS
         # The least distance wins, and then the first place in the window.
         winner = least_lane(best)
-        member = members[np.uint64(current + (winner & 0xFFFF))] // width
+        member = members[np.uint64(current + (winner & 0xFFFF))] // words
         current, upcoming = upcoming, current
         if child >= first and len(windows.nearest):
             windows.nearest[child % len(windows.nearest)] = (winner >> 16 << 32) + member

@@ -13,20 +13,15 @@ from hboa.kernels.vectors import join, load, store
 def load_rows(rows: Rows, starts: Indices, at: int, step: int, width: int, offset: int) -> Any:
     """Eight words: 8 / `width` whole rows, or part of one row if `width` is 8.
 
-    `starts[at::step]` are the rows' numbers times `row_width`, which spares a multiplication for each.
+    `starts[at::step]` are the rows' numbers times their words, which spares a multiplication for each.
     """
     if width == 8:
-        return load(rows, _start(starts, at) * (rows.shape[1] >> 3) + offset, 8)
+        return load(rows, _start(starts, at) + offset, 8)
     if width == 4:
         return join(load(rows, _start(starts, at), 4), load(rows, _start(starts, at + step), 4))
     if width == 2:
         return join(_two_rows_of_2(rows, starts, at, step), _two_rows_of_2(rows, starts, at + 2 * step, step))
     return join(_four_rows_of_1(rows, starts, at), _four_rows_of_1(rows, starts, at + 4))
-
-
-@inline
-def row_width(rows: Rows) -> int:
-    return min(rows.shape[1], 8)
 
 
 @inline
@@ -55,12 +50,6 @@ def copy_row(source: Rows, member: int, target: Rows, place: int) -> None:
     else:
         for word in range(0, words, 4):
             store(target, place * words + word, load(source, member * words + word, 4))
-
-
-@kernel
-def take_rows(source: Rows, members: Indices, target: Rows) -> None:
-    for place in range(len(members)):
-        copy_row(source, np.int64(members[place]), target, place)
 
 
 @kernel

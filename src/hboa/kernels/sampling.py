@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hboa.kernels.jit import inline, kernel
-from hboa.kernels.layout import BLOCK_WORDS, Columns, IntegerMatrix, Integers, Seed, WordMatrix, Words
+from hboa.kernels.layout import BLOCK_WORDS, Columns, IntegerMatrix, Integers, Seed, WordMatrix
 from hboa.kernels.random import GAMMA, SAMPLING, draw, mix, state_at, stream_for
+from hboa.kernels.selected import DOUBLED, USED, Selected
 from hboa.kernels.vectors import (
     fold,
     lane_numbers,
@@ -62,10 +63,10 @@ def as_tally(members: Any, ones: Any) -> Any:
 
 
 @inline
-def _tally(sums: WordMatrix, leaf: int, mask: Any, own: Any) -> None:
+def _tally(sums: WordMatrix, leaf: int, mask: Any, own: Any, twice: int) -> None:
     """Add one block's solutions to a leaf's tally."""
     members, ones = fold(popcount(mask), 8), fold(popcount(mask & own), 8)
-    store(sums, 8 * leaf, load(sums, 8 * leaf, 8) + as_tally(members, ones))
+    store(sums, 8 * leaf, load(sums, 8 * leaf, 8) + (as_tally(members, ones) << twice))
 
 
 @inline
@@ -90,30 +91,33 @@ def settle_chances(network: Network, variable: int) -> None:
 @kernel
 def learn_parameters(
     network: Network,
-    columns: Columns,
-    present: Words,
+    selected: Selected,
     masks: WordMatrix,
     sums: WordMatrix,
     thread: int,
     threads: int,
 ) -> None:
-    """Learn the chances from the `present` solutions."""
-    size, words = columns.shape
-    steps = network.steps
+    steps, columns, present, (size, words) = (
+        network.steps,
+        selected.columns,
+        selected.present,
+        selected.columns.shape,
+    )
     for variable in range(thread, size, threads):
         first, stop = network.first_step[variable], network.first_step[variable + 1]
         for leaf in range(stop - first + 1):
             store(sums, 8 * leaf, splat(0, 8))
-        for word in range(0, words, BLOCK_WORDS):
+        for word in range(0, selected.extent[USED], BLOCK_WORDS):
+            twice = np.int64(word < selected.extent[DOUBLED])
             own, everyone = (
                 load(columns, variable * words + word, BLOCK_WORDS),
                 load(present, word, BLOCK_WORDS),
             )
             store(masks, 0, everyone)
-            _tally(sums, 0, everyone, own)
+            _tally(sums, 0, everyone, own, twice)
             for step in range(first, stop):
                 new = step - first + 1
-                _tally(sums, new, _take_step(steps, step, new, columns, word, masks), own)
+                _tally(sums, new, _take_step(steps, step, new, columns, word, masks), own, twice)
         for leaf in range(stop - first + 1):
             network.chances[np.uint64(first + variable + leaf)] = sum_of_lanes(load(sums, 8 * leaf, 8))
         settle_chances(network, variable)

@@ -8,7 +8,7 @@ from hboa.kernels.counting import Counter, Counts, Lines, count_marked
 from hboa.kernels.crew import meet
 from hboa.kernels.graph import Graph, add_edge, clear, sort_parents_first
 from hboa.kernels.jit import inline, kernel_pair, subroutine
-from hboa.kernels.layout import Indices, IntegerMatrix, Integers, WordMatrix, Words
+from hboa.kernels.layout import Indices, IntegerMatrix, Integers, WordMatrix
 from hboa.kernels.leaves import plant, split
 from hboa.kernels.pool import END, NEW_ONES, NEW_ZEROS, NEXT, NONE, NUMBER, ROOM, STEPS, Leaves, has_room
 from hboa.kernels.sampling import VARIABLE, Network, as_tally, settle_chances
@@ -19,7 +19,6 @@ from hboa.kernels.vectors import load, lowest_one, store
 class Search(NamedTuple):
     """The fields from `variables` on are one thread's own."""
 
-    present: Words  # a column that marks the selected solutions
     start: IntegerMatrix  # the (parent, child) edges to start from
     gains: Integers  # by variable: the gain of its best merge, or of its table's best change
     changes: IntegerMatrix  # by variable: what that is
@@ -65,13 +64,13 @@ def begin(
     thread: int,
 ) -> None:
     """Give every variable the full table of its parents in the start network, which is mostly one leaf."""
-    for word in range(len(search.present)):
-        counter.masks[0, word] = search.present[word]
+    for word in range(len(counter.present)):
+        counter.masks[0, word] = counter.present[word]
     words = graph.parents.shape[1]
     count_marked(counter, np.int64(0), len(counter.rows) - 1, search.totals, Lines(0, NONE, NONE, words))
     for variable in search.variables:
         leaves.first[variable], graph.places.reach[variable] = NONE, words
-        plant(leaves, counter, variable, search.present, search.totals)
+        plant(leaves, counter, variable, search.totals)
     meet(board, thread)
     if thread == 0:
         clear(graph)

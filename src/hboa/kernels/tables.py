@@ -53,7 +53,7 @@ def _delete_edge(
     for step in steps_of(leaves, leaves.owner[child]):
         if leaves.steps[step, VARIABLE] == child:
             leaves.steps[step, VARIABLE] = NONE
-    plant(leaves, counter, child, search.present, search.totals)
+    plant(leaves, counter, child, search.totals)
     for i in range(graph.parent_count[child]):
         if search.table_parents[child, i] != parent:
             split_every_leaf(search, leaves, counter, score, child, search.table_parents[child, i])

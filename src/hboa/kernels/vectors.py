@@ -145,12 +145,12 @@ def word_at(_: Any, array: Any, offset: Any) -> Any:
 
 @_primitive
 def prefetch(_: Any, array: Any, offset: Any) -> Any:
-    """Start to bring a part of the flat array into the second cache. It may lie past the end."""
+    """Start to bring a part of the flat array into the cache. It may lie past the end."""
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> None:
         data = context.make_array(signature.args[0])(context, builder, values[0]).data
         place = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), place, _I32(0), _I32(2), _I32(1))
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), place, _I32(0), _I32(3), _I32(1))
 
     return types.void(array, types.int64), code
 
