@@ -56,7 +56,7 @@ class StructureSearch:
                 table=np.empty(2**MAX_TABLE_PARENTS, np.int64),
                 totals=aligned((1, places), np.uint32 if self._long_counts else np.uint16),
                 ceilings=aligned((places,), np.float32),
-                imbalances=aligned((places,), np.uint16),
+                estimates=aligned((places,), np.uint8),
                 marks=aligned((1, column_words(size))),
                 contenders=aligned((places + 16,), np.uint32),
             )

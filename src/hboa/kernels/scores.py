@@ -5,21 +5,23 @@ log2 of m0! m1! / (m0 + m1 + 1)! under K2 (2001, eq. 3), and -(m0 + m1) H under 
 """
 
 from functools import cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from hboa.kernels.jit import inline
-from hboa.kernels.layout import Integers
+from hboa.kernels.layout import Integers, aligned
 
 FRACTION_BITS = 32
 BIT = 1 << FRACTION_BITS
+FINEST_ROUNDING = 2
 
 
 class Score(NamedTuple):
     part: Integers
     whole: Integers
     entropy_terms: Integers  # m log2 m, which is both `part` and `whole` under BIC
+    split_terms: Annotated[np.ndarray, "u1[::1]"]
     is_k2: bool
     leaf_cost: int
     edge_cost: int  # for each edge by which a network differs from the prior network
@@ -31,6 +33,7 @@ def new_score(metric: str, selected: int, penalty: float, prior_strength: float)
     return Score(
         *_tables(metric, length),
         _tables("bic", length)[0],
+        _split_terms(metric),
         metric == "k2",
         leaf_cost,
         int(prior_strength * BIT),
@@ -57,6 +60,19 @@ def _tables(metric: str, length: int) -> tuple[Integers, Integers]:
         return entropy_terms, entropy_terms
     log_factorials = np.cumsum(_logarithms(length))
     return log_factorials, log_factorials[1:]
+
+
+@cache
+def _split_terms(metric: str) -> np.ndarray:
+    """What `part` and `whole` lose when m < 256 is divided at k < 128, modulo 256 units of 2^-rounding bits.
+
+    They stand by rounding, table, m and k.
+    """
+    tables, (m, k) = np.stack([table[:256] for table in _tables(metric, 512)]), np.ogrid[:256, :128]
+    lost = tables[:, m] - tables[:, k] - tables[:, abs(m - k)]
+    terms = aligned((FINEST_ROUNDING + 1, *lost.shape), np.uint8)
+    terms[:] = [lost >> FRACTION_BITS - rounding for rounding in range(len(terms))]
+    return terms.ravel()
 
 
 @inline

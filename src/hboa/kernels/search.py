@@ -27,7 +27,7 @@ class Search(NamedTuple):
     table: Integers  # the leaves to split together
     totals: Counts
     ceilings: Annotated[np.ndarray, "f4[::1]"]  # by place
-    imbalances: Annotated[np.ndarray, "u2[::1]"]  # by place
+    estimates: Annotated[np.ndarray, "u1[::1]"]  # by place
     contenders: Indices  # the places that contend for a split
     marks: WordMatrix  # the same, as one mask
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from hboa.kernels.ceilings import add_ceilings, highest_ceiling, list_by_ceiling
 from hboa.kernels.counting import Counter
+from hboa.kernels.estimates import MOST_MEMBERS, list_by_estimate
 from hboa.kernels.graph import Graph, holds, prior_change
-from hboa.kernels.imbalances import greatest_imbalance, list_by_imbalance, suits_integers
 from hboa.kernels.jit import inline
 from hboa.kernels.leaves import count_anew
 from hboa.kernels.pool import NONE, ONES, ROOM, ZEROS, Leaves
@@ -41,25 +41,20 @@ def _list_contenders(
     search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int, bar: int
 ) -> int:
     """List every place whose split may be the best and reach the bar. Return how many they are."""
-    base, leaf = score.edge_cost, search.table[0]
+    base, leaf = score.edge_cost, np.uint64(search.table[0])
+    if count == 1 and leaves.records[leaf, ZEROS] + leaves.records[leaf, ONES] <= MOST_MEMBERS:
+        return list_by_estimate(search, leaves, graph, score, variable, leaf)
     for i in range(count):
         record = leaves.records[np.uint64(search.table[i])]
         zeros, ones = record[ZEROS], record[ONES]
         base += bic_score(score, zeros, ones) + 4 * (zeros + ones)  # the tables round each logarithm down
-    in_integers = count == 1 and suits_integers(leaves, graph, variable, leaf)
-    if in_integers:
-        favourite = greatest_imbalance(search, leaves, graph, variable, leaf)
-    else:
-        size = min(len(graph.parents), 64 * graph.places.reach[variable])
-        for i in range(count):
-            add_ceilings(search, leaves, score, search.table[i], size, i == 0)
-        favourite = highest_ceiling(search, graph, variable, (bar - base) / BIT)
-        if favourite == NONE:
-            return 0
-    if favourite != NONE:
-        bar = max(bar, _exact_score(search, leaves, graph, score, variable, count, favourite))
-    if in_integers:
-        return list_by_imbalance(search, leaves, graph, score, variable, leaf, (bar - base) / BIT)
+    size = min(len(graph.parents), 64 * graph.places.reach[variable])
+    for i in range(count):
+        add_ceilings(search, leaves, score, search.table[i], size, i == 0)
+    favourite = highest_ceiling(search, graph, variable, (bar - base) / BIT)
+    if favourite == NONE:
+        return 0
+    bar = max(bar, _exact_score(search, leaves, graph, score, variable, count, favourite))
     return list_by_ceiling(search, graph, variable, (bar - base) / BIT)
 
 

@@ -256,21 +256,31 @@ def maximum(_: Any, left: Any, right: Any) -> Any:
 
 
 @_primitive
-def magnitude(_: Any, vector: Any) -> Any:
-    """Of each lane, read as a signed number."""
-    name = f"llvm.abs.{_suffix(vector.llvm)}"
-    return vector(vector), lambda _, b, __, v: _call(b, name, vector.llvm, v[0], cgutils.false_bit)
+def look_up(_: Any, table: Any, indices: Any) -> Any:
+    """For 64 bytes, their entries in a table of 128. LLVM has no operation for it, so this names the CPU's."""
 
+    def code(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        (entries, lanes), features = values, context.codegen().magic_tuple()[2].split(",")
+        if "+avx512vbmi" in features:
+            low, high = (_shuffle(builder, entries, entries, range(at, at + 64)) for at in (0, 64))
+            return _call(builder, "llvm.x86.avx512.vpermi2var.qi.512", lanes.type, low, lanes, high)
+        found = ir.Constant(lanes.type, None)
+        if "+avx2" in features:
+            halves = [_shuffle(builder, lanes, lanes, range(at, at + 32)) for at in (0, 32)]
+            for first in range(0, 128, 16):
+                piece = _shuffle(builder, entries, entries, [first + lane % 16 for lane in range(32)])
+                low, high = (
+                    _call(builder, "llvm.x86.avx2.pshuf.b", piece.type, piece, half) for half in halves
+                )
+                reaches = builder.icmp_signed(">=", lanes, lanes.type([first] * 64))
+                found = builder.select(reaches, _shuffle(builder, low, high, range(64)), found)
+            return found
+        for lane in map(_I32, range(64)):
+            entry = builder.extract_element(entries, builder.extract_element(lanes, lane))
+            found = builder.insert_element(found, entry, lane)
+        return found
 
-@_primitive
-def multiply_high(_: Any, left: Any, right: Any) -> Any:
-    """The upper half of each lane's product."""
-
-    def code(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        product = builder.mul(*(_resized(builder, value, 2 * left.bits) for value in values))
-        return _resized(builder, builder.lshr(product, product.type([left.bits] * left.lanes)), left.bits)
-
-    return left(left, right), code
+    return indices(table, indices), code
 
 
 def _reduction(operation: str) -> Callable[..., Any]:
@@ -331,7 +341,7 @@ def _resizing(bits: int) -> Callable[..., Any]:
     return _primitive(define)
 
 
-as_16_bits, as_32_bits = _resizing(16), _resizing(32)
+as_8_bits, as_32_bits = _resizing(8), _resizing(32)
 
 
 @_primitive

@@ -1,0 +1,77 @@
+"""Ruling out candidate parents for a leaf of few solutions, by their gains rounded to a byte.
+
+If a0 of a leaf's m0 zeros move, and a1 of its m1 ones, the split gains three terms: one for a0 of m0, one for
+a1 of m1, and one for a0 + a1 of m. Each is looked up, for 64 candidates at a time.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from hboa.kernels.graph import Graph, allowed_parents
+from hboa.kernels.jit import inline
+from hboa.kernels.listing import list_marked
+from hboa.kernels.pool import ONES, ROOM, ZEROS, Leaves
+from hboa.kernels.scores import BIT, FINEST_ROUNDING, FRACTION_BITS, Score, perfect_gain
+from hboa.kernels.search import Search
+from hboa.kernels.vectors import (
+    as_8_bits,
+    greatest_lane,
+    keep_lanes,
+    lanes_from,
+    load,
+    look_up,
+    maximum,
+    minimum,
+    splat,
+    store,
+)
+
+MOST_MEMBERS = 240  # a split gains at most a bit for each, which must fit in a byte
+_MOST_LOST = 8  # bits, more than any split of so few loses under K2
+_ERROR = 2  # in units: an estimate is less than this above its gain, and less than 1 below
+
+
+@inline
+def _terms(score: Score, rounding: int, is_whole: int, members: int) -> Any:
+    return load(score.split_terms, ((2 * rounding + is_whole) * 256 + members) * 128, 128)
+
+
+@inline
+def _term(terms: Any, moved: Any, members: int) -> Any:
+    return look_up(terms, minimum(moved, as_8_bits(splat(members, 64)) - moved))
+
+
+@inline
+def list_by_estimate(
+    search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, leaf: int
+) -> int:
+    """List the contenders, and return how many they are."""
+    record, width = leaves.records[np.uint64(leaf)], leaves.counts.shape[1]
+    zeros, ones, line = record[ZEROS], record[ONES], 2 * record[ROOM] * width
+    span = (perfect_gain(score, zeros, ones) + score.leaf_cost) // BIT + _MOST_LOST + 3
+    rounding = min(FINEST_ROUNDING, np.int64(span < 128) + np.int64(span < 64))  # 2^rounding units to a bit
+    of_zeros, of_ones = _terms(score, rounding, 0, zeros), _terms(score, rounding, 0, ones)
+    of_all, nothing = (
+        _terms(score, rounding, 1, zeros + ones) + (_MOST_LOST << rounding),
+        _MOST_LOST << rounding,
+    )
+    greatest, reach = as_8_bits(splat(0, 64)), graph.places.reach[variable]
+    for word in range(reach):
+        moved_zeros = as_8_bits(load(leaves.counts, line + 64 * word, 64))
+        moved_ones = as_8_bits(load(leaves.counts, line + width + 64 * word, 64))
+        estimates = _term(of_all, moved_zeros + moved_ones, zeros + ones)
+        estimates -= _term(of_zeros, moved_zeros, zeros) + _term(of_ones, moved_ones, ones)
+        estimates = keep_lanes(estimates, allowed_parents(graph, variable, word), 0)
+        store(search.estimates, 64 * word, estimates)
+        greatest = maximum(greatest, estimates)
+    unit, top = FRACTION_BITS - rounding, greatest_lane(greatest)
+    bar = nothing + ((score.leaf_cost - score.edge_cost) >> unit)
+    least = max(1, bar, top - _ERROR + (-2 * score.edge_cost >> unit))
+    if top < least:
+        return 0
+    for word in range(0, search.marks.shape[1], 32):
+        store(search.marks, word, splat(0, 32))
+    for word in range(reach):
+        search.marks[0, word] = lanes_from(load(search.estimates, 64 * word, 64), least)
+    return list_marked(search.marks, 0, 0, reach, 1, search.contenders, 0)
