@@ -43,6 +43,6 @@ class Packing:
             self._counter.rows[:-1][: 64 * self._counter.extent[USED]],
             new_tile(),
         )
-        ancestor_columns = aligned((size, column_words(size)))
-        ancestor_columns[:, :words] = graph.ancestors[order]
+        ancestor_columns = aligned((64 * words, column_words(size)))
+        ancestor_columns[:size, :words], ancestor_columns[size:] = graph.ancestors[order], ~np.uint64(0)
         fill_rows(ancestor_columns, graph.descendants[:size], new_tile())

@@ -22,7 +22,7 @@ from hboa.kernels.tables import grow_tables
 from hboa.kernels.trees import EAGER, IN_TURN, WITH_MERGES, grow_trees
 
 LEAST_SHARE = 2**15  # words of columns that pay for a thread
-SMALL_SHARE = 64  # a tree's leaf is small with one in this many of the selected solutions
+SMALL_SHARE = 24  # a tree's leaf is small with one in this many of the selected solutions
 
 
 def _integers(*shape: int) -> np.ndarray:
@@ -78,11 +78,13 @@ class StructureSearch:
         records, rooms, sheets, steps = self._unused[-1, END:FREE].tolist()
         allocate = on_huge_pages if size * words >= LEAST_SHARE // 4 else aligned
         totals = self._searches[0].totals
+        counts = allocate((2 * rooms, totals.shape[1]), totals.dtype)
         self._queue = np.empty((3 * records + size + 4, 4), np.int64)
         self._leaves = Leaves(
             records=np.empty((records, RECORD_WIDTH), np.int64),
             masks=allocate((rooms, words)),
-            counts=allocate((2 * rooms, totals.shape[1]), totals.dtype),
+            counts=counts,
+            tiny_counts=counts.view(np.uint8),
             sheets=np.empty((sheets, self._sheet_width), np.uint32),
             steps=np.empty((steps, STEP_WIDTH), np.int32),
             usage=aligned(self._unused.shape, np.int64),

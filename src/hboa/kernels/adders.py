@@ -105,5 +105,5 @@ def read_counters(planes: Words, word: int, depth: int, like: Any) -> Any:
         digits = four_zeros()
         for level in range(min(8, depth - low)):
             digits = spread_four(digits, planes, first_plane + 8 * (low + level), 1 << level)
-        total = (total << 8) + join_four(digits, like)
+        total = total * 256 + join_four(digits, like)
     return total

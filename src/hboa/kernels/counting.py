@@ -18,7 +18,6 @@ from hboa.kernels.vectors import (
     as_items_of,
     fold,
     load,
-    lowest_one,
     popcount,
     splat,
     spread_bits,
@@ -125,7 +124,10 @@ def _count_few(counter: Counter, count: int, width: int, counts: Counts, lines: 
 
 
 @inline
-def _count(counter: Counter, doubles: int, count: int, width: int, counts: Counts, lines: Lines) -> None:
+def _count(counter: Counter, pairs: int, count: int, width: int, counts: Counts, lines: Lines) -> None:
+    doubles = pairs & -(64 // width)  # adders double whole turns, so the other pairs are listed twice
+    copy_list(counter.starts, doubles, counter.starts, count, pairs - doubles)
+    count += pairs - doubles
     if count * width <= _FEW_WORDS:
         _count_few(counter, count, width, counts, lines)
     else:
@@ -133,30 +135,25 @@ def _count(counter: Counter, doubles: int, count: int, width: int, counts: Count
 
 
 @subroutine
-def count_listed(counter: Counter, doubles: int, count: int, counts: Counts, lines: Lines) -> None:
+def count_listed(counter: Counter, pairs: int, count: int, counts: Counts, lines: Lines) -> None:
     """Count `counter.starts[:count]`, the first few twice. A constant width makes a loop for each."""
     if counter.rows.shape[1] == 1:
-        _count(counter, doubles, count, 1, counts, lines)
+        _count(counter, pairs, count, 1, counts, lines)
     elif counter.rows.shape[1] == 2:
-        _count(counter, doubles, count, 2, counts, lines)
+        _count(counter, pairs, count, 2, counts, lines)
     elif counter.rows.shape[1] == 4:
-        _count(counter, doubles, count, 4, counts, lines)
+        _count(counter, pairs, count, 4, counts, lines)
     else:
-        _count(counter, doubles, count, 8, counts, lines)
+        _count(counter, pairs, count, 8, counts, lines)
 
 
 @inline
-def list_starts(counter: Counter, mask: int, group: int) -> int:
-    """Put the solutions of one of the counter's masks in `counter.starts`.
-
-    Return how many of the first count twice. They come in whole groups, and the other pairs are listed twice.
-    """
-    words, doubled, starts = counter.rows.shape[1], counter.extent[DOUBLED], counter.starts
-    pairs = list_marked(counter.masks, mask, 0, doubled, words, starts, 0)
-    count = list_marked(counter.masks, mask, doubled, counter.extent[USED], words, starts, pairs)
-    doubles = pairs & -group
-    copy_list(starts, doubles, starts, count, pairs - doubles)
-    return doubles
+def list_starts(counter: Counter, mask: int, listed: Indices, first: int) -> int:
+    """List the solutions of one of the counter's masks, and return how many pairs stand at their head."""
+    words, doubled = counter.rows.shape[1], counter.extent[DOUBLED]
+    singles = list_marked(counter.masks, mask, 0, doubled, words, listed, first)
+    list_marked(counter.masks, mask, doubled, counter.extent[USED], words, listed, singles)
+    return singles - first
 
 
 @inline
@@ -165,5 +162,5 @@ def count_marked(counter: Counter, mask: int, marked: int, counts: Counts, lines
     if marked > counter.row_limit:
         _count_by_columns(counter, mask, counts, lines)
         return
-    doubles = list_starts(counter, mask, max(8, 64 >> lowest_one(counter.rows.shape[1]))) if marked else 0
-    count_listed(counter, doubles, marked - doubles, counts, lines)
+    pairs = list_starts(counter, mask, counter.starts, 0) if marked else 0
+    count_listed(counter, pairs, marked - pairs, counts, lines)

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from hboa.kernels.graph import Graph, allowed_parents
+from hboa.kernels.counting import Counts
+from hboa.kernels.graph import Graph, barrier
 from hboa.kernels.jit import inline
 from hboa.kernels.listing import list_marked
 from hboa.kernels.pool import ONES, ROOM, ZEROS, Leaves
@@ -44,10 +45,10 @@ def _term(terms: Any, moved: Any, members: int) -> Any:
 
 @inline
 def list_by_estimate(
-    search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, leaf: int
+    search: Search, leaves: Leaves, counts: Counts, graph: Graph, score: Score, variable: int, leaf: int
 ) -> int:
     """List the contenders, and return how many they are."""
-    record, width = leaves.records[np.uint64(leaf)], leaves.counts.shape[1]
+    record, width = leaves.records[np.uint64(leaf)], counts.shape[1]
     zeros, ones, line = record[ZEROS], record[ONES], 2 * record[ROOM] * width
     span = (perfect_gain(score, zeros, ones) + score.leaf_cost) // BIT + _MOST_LOST + 3
     rounding = min(FINEST_ROUNDING, np.int64(span < 128) + np.int64(span < 64))  # 2^rounding units to a bit
@@ -57,12 +58,13 @@ def list_by_estimate(
         _MOST_LOST << rounding,
     )
     greatest, reach = as_8_bits(splat(0, 64)), graph.places.reach[variable]
+    barred, mask = barrier(graph, variable)
     for word in range(reach):
-        moved_zeros = as_8_bits(load(leaves.counts, line + 64 * word, 64))
-        moved_ones = as_8_bits(load(leaves.counts, line + width + 64 * word, 64))
+        moved_zeros = as_8_bits(load(counts, line + 64 * word, 64))
+        moved_ones = as_8_bits(load(counts, line + width + 64 * word, 64))
         estimates = _term(of_all, moved_zeros + moved_ones, zeros + ones)
         estimates -= _term(of_zeros, moved_zeros, zeros) + _term(of_ones, moved_ones, ones)
-        estimates = keep_lanes(estimates, allowed_parents(graph, variable, word), 0)
+        estimates = keep_lanes(estimates, barred[word] ^ mask, 0)
         store(search.estimates, 64 * word, estimates)
         greatest = maximum(greatest, estimates)
     unit, top = FRACTION_BITS - rounding, greatest_lane(greatest)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hboa.kernels.jit import inline, subroutine
-from hboa.kernels.layout import Integers, WordMatrix
+from hboa.kernels.layout import Integers, WordMatrix, Words
 from hboa.kernels.places import Places
 from hboa.kernels.vectors import load, lowest_one, popcount, store
 
@@ -32,12 +32,17 @@ def flip(sets: WordMatrix, owner: int, variable: int) -> None:
 
 
 @inline
+def barrier(graph: Graph, child: int) -> tuple[Words, np.uint64]:
+    """Flipped by the mask, these words hold the places that the child has, or may take, as parents."""
+    if graph.parent_count[np.uint64(child)] >= graph.max_parents:
+        return graph.parents[np.uint64(child)], np.uint64(0)
+    return graph.descendants[np.uint64(child)], ~np.uint64(0)
+
+
+@inline
 def allowed_parents(graph: Graph, child: int, word: int) -> np.uint64:
-    """One word of the places of the variables that the child has, or may take, as parents."""
-    if graph.parent_count[child] >= graph.max_parents:
-        return graph.parents[child, word]
-    beyond_the_last = max(0, 64 * (word + 1) - len(graph.parents))
-    return ~graph.descendants[child, word] & (~np.uint64(0) >> np.uint64(beyond_the_last))
+    words, mask = barrier(graph, child)
+    return words[np.uint64(word)] ^ mask
 
 
 @inline
@@ -110,6 +115,7 @@ def _isolate(graph: Graph) -> None:
     for variable in range(size):
         for word in range(words):
             graph.descendants[variable, word] = graph.ancestors[variable, word] = 0
+        graph.descendants[variable, words - 1] = ~np.uint64(1) << np.uint64(size - 1 & 63)
         flip(graph.descendants, variable, graph.places.place[variable])
         flip(graph.ancestors, variable, variable)
 

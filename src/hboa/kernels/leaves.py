@@ -11,11 +11,12 @@ from hboa.kernels.jit import inline, subroutine
 from hboa.kernels.layout import IntegerMatrix
 from hboa.kernels.listing import copy_list, divide_list
 from hboa.kernels.pool import (
-    FIRST_ZERO,
+    FIRST,
     NEW_ONES,
     NEW_ZEROS,
     NONE,
     NUMBER,
+    ONE_PAIRS,
     ONES,
     ROOM,
     ROOMS,
@@ -23,8 +24,10 @@ from hboa.kernels.pool import (
     SHEET,
     SHEETS,
     STEPS,
+    ZERO_PAIRS,
     ZEROS,
     Leaves,
+    is_tiny,
     new_leaf,
     release,
     take,
@@ -33,7 +36,7 @@ from hboa.kernels.pool import (
 from hboa.kernels.sampling import ABSORBED, LEAF, MERGE, PARENT, VARIABLE
 from hboa.kernels.scores import Score, leaf_score, perfect_gain
 from hboa.kernels.selected import USED
-from hboa.kernels.vectors import load, store
+from hboa.kernels.vectors import as_8_bits, as_32_bits, load, splat, store
 
 
 @inline
@@ -104,20 +107,38 @@ def _divide_lists(leaves: Leaves, counter: Counter, leaf: int, new: int, place: 
     records[new, SHEET] = records[leaf, SHEET]
     listed = leaves.sheets[np.uint64(records[leaf, SHEET])]
     listed[SHARERS] += 1
-    for value in range(2):
-        first, count = records[leaf, FIRST_ZERO + value], records[leaf, value]
-        copy_list(listed, first, counter.starts, 0, count)
-        staying = divide_list(counter.rows, place, counter.starts, count, listed, first)
-        records[leaf, value], records[new, value] = staying, count - staying
-        records[new, FIRST_ZERO + value] = first + staying
+    old, young = records[np.uint64(leaf)], records[np.uint64(new)]
+    first, middle = old[FIRST], old[FIRST] + old[ZEROS] - old[ZERO_PAIRS]
+    ends = (first + old[ZERO_PAIRS], middle, middle + old[ONE_PAIRS], middle + old[ONES] - old[ONE_PAIRS])
+    moved = divide_list(counter.rows, place, listed, first, ends, counter.starts)
+    young[ZERO_PAIRS], young[ONE_PAIRS], young[FIRST] = moved[0], moved[2] - moved[1], ends[3] - moved[3]
+    young[ZEROS], young[ONES] = moved[1] + moved[0], moved[3] - moved[1] + young[ONE_PAIRS]
+    for field in (ZEROS, ONES, ZERO_PAIRS, ONE_PAIRS):
+        old[field] -= young[field]
 
 
 @inline
-def _count_small(leaves: Leaves, counter: Counter, leaf: int, value: int, lines: Lines) -> None:
+def _count_small(
+    leaves: Leaves, counter: Counter, leaf: int, value: int, in_bytes: bool, lines: Lines
+) -> None:
     record = leaves.records[np.uint64(leaf)]
-    listed = leaves.sheets[np.uint64(record[SHEET])]
-    copy_list(listed, record[FIRST_ZERO + value], counter.starts, 0, record[value])
-    count_listed(counter, 0, record[value], leaves.counts, lines)
+    listed, pairs = leaves.sheets[np.uint64(record[SHEET])], record[np.uint64(ZERO_PAIRS + value)]
+    count = record[np.uint64(value)] - pairs
+    copy_list(listed, record[FIRST] + value * (record[ZEROS] - record[ZERO_PAIRS]), counter.starts, 0, count)
+    if in_bytes:
+        count_listed(counter, pairs, count, leaves.tiny_counts, lines)
+    else:
+        count_listed(counter, pairs, count, leaves.counts, lines)
+
+
+@inline
+def _narrow(leaves: Leaves, leaf: int, reach: int) -> None:
+    if is_tiny(leaves, leaf):
+        room = leaves.records[np.uint64(leaf), ROOM]
+        for line in range(2 * room, 2 * room + 2):
+            for at in range(0, 64 * reach, 64):
+                counts = load(leaves.counts, line * leaves.counts.shape[1] + at, 64)
+                store(leaves.tiny_counts, line * leaves.tiny_counts.shape[1] + at, as_8_bits(counts))
 
 
 @inline
@@ -129,13 +150,16 @@ def _may_split(records: IntegerMatrix, score: Score, leaf: int) -> bool:
 def _split_small(
     leaves: Leaves, counter: Counter, score: Score, variable: int, leaf: int, new: int, parent: int
 ) -> None:
-    records = leaves.records
+    records, in_bytes, reach = leaves.records, is_tiny(leaves, leaf), counter.places.reach[variable]
     _divide_lists(leaves, counter, leaf, new, counter.places.place[parent])
     if records[leaf, ROOM] != NONE and _may_split(records, score, leaf) | _may_split(records, score, new):
         records[new, ROOM] = take(leaves, variable, ROOMS)
         for value in range(2):
-            smaller, lines = _smaller_side(records, leaf, new, value, counter.places.reach[variable])
-            _count_small(leaves, counter, smaller, value, lines)
+            smaller, lines = _smaller_side(records, leaf, new, value, reach)
+            _count_small(leaves, counter, smaller, value, in_bytes, lines)
+        if not in_bytes:
+            _narrow(leaves, leaf, reach)
+            _narrow(leaves, new, reach)
     else:
         vacate(leaves, variable, leaf)
 
@@ -160,14 +184,15 @@ def shrink(leaves: Leaves, counter: Counter, variable: int, leaf: int) -> None:
         return
     record[SHEET] = take(leaves, variable, SHEETS)
     listed = leaves.sheets[record[SHEET]]
-    listed[SHARERS] = 1
+    listed[SHARERS] = record[FIRST] = end = 1
     for value in range(2):
         for word in range(0, counter.extent[USED], 8):
             own = load(counter.columns, variable * words + word, 8) ^ (value - 1)
             store(counter.masks, word, load(leaves.masks, record[ROOM] * words + word, 8) & own)
-        list_starts(counter, 0, 2**32)
-        record[FIRST_ZERO + value] = 1 + value * record[ZEROS]
-        copy_list(counter.starts, 0, listed, record[FIRST_ZERO + value], record[value])
+        record[ZERO_PAIRS + value] = list_starts(counter, 0, listed, end)
+        end += record[value] - record[ZERO_PAIRS + value]
+    store(listed, end, as_32_bits(splat(0, 16)))
+    _narrow(leaves, leaf, counter.places.reach[variable])
 
 
 @inline
@@ -185,7 +210,7 @@ def count_anew(leaves: Leaves, counter: Counter, variable: int, leaf: int) -> No
         record[ROOM] = take(leaves, variable, ROOMS)
         for value in range(2):
             lines = Lines(2 * record[ROOM] + value, NONE, NONE, counter.places.reach[variable])
-            _count_small(leaves, counter, leaf, value, lines)
+            _count_small(leaves, counter, leaf, value, is_tiny(leaves, leaf), lines)
 
 
 @subroutine

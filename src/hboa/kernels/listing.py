@@ -17,6 +17,8 @@ from hboa.kernels.vectors import (
     word_at,
 )
 
+Ends = tuple[int, int, int, int]
+
 
 @inline
 def _take_lowest(words: Any, first_word: int, factor: int, listed: Indices, count: int) -> tuple[Any, int]:
@@ -48,14 +50,59 @@ def copy_list(source: Indices, start: int, target: Indices, place: int, count: i
         store(target, place + at, load(source, start + at, 16))
 
 
+@inline
+def _two_bits(rows: Rows, listed: Indices, at: int, word: int, shift: np.uint64) -> np.uint64:
+    one = np.uint64(1)
+    return (word_at(rows, listed[np.uint64(at)] + word) >> shift & one) + (
+        (word_at(rows, listed[np.uint64(at + 1)] + word) >> shift & one) << one
+    )
+
+
+@inline
+def _four_bits(rows: Rows, listed: Indices, at: int, word: int, shift: np.uint64) -> np.uint64:
+    return _two_bits(rows, listed, at, word, shift) + (
+        _two_bits(rows, listed, at + 2, word, shift) << np.uint64(2)
+    )
+
+
+@inline
+def _eight_bits(rows: Rows, listed: Indices, at: int, word: int, shift: np.uint64) -> np.uint64:
+    return _four_bits(rows, listed, at, word, shift) + (
+        _four_bits(rows, listed, at + 4, word, shift) << np.uint64(4)
+    )
+
+
+@inline
+def _lanes_below(count: int) -> int:
+    return (1 << max(0, min(count, 16))) - 1
+
+
 @subroutine
-def divide_list(rows: Rows, bit: int, starts: Indices, count: int, target: Indices, first: int) -> int:
-    """Write the starts of the rows that have a 0 in this bit, then the others. Return how many have a 0."""
-    word, shift = bit >> 6, np.uint64(bit & 63)
-    ones = np.uint64(0)
-    for i in range(count):
-        start = starts[np.uint64(i)]
-        # It is written at both ends of the gap, and a later one overwrites the wrong copy.
-        target[np.uint64(first + i) - ones] = target[np.uint64(first + count - 1) - ones] = start
-        ones += (word_at(rows, start + word) >> shift) & np.uint64(1)
-    return int(count - np.int64(ones))
+def divide_list(rows: Rows, bit: int, listed: Indices, first: int, ends: Ends, spare: Indices) -> Ends:
+    """Move the starts of the rows that have a 1 in this bit behind the others, and keep each side's order.
+
+    The list has four parts, which end at `ends`. Return where they end among those that move, from 0.
+    """
+    word, shift, stop = bit >> 6, np.uint64(bit & 63), ends[3]
+    after, staying, moved = load(listed, stop, 16), first, (0, 0, 0, 0)
+    for at in range(first, stop, 16):
+        starts, lanes = load(listed, at, 16), _lanes_below(stop - at)
+        moves = (
+            np.int64(
+                _eight_bits(rows, listed, at, word, shift)
+                + (_eight_bits(rows, listed, at + 8, word, shift) << np.uint64(8))
+            )
+            & lanes
+        )
+        store(listed, staying, compress(starts, moves ^ lanes))
+        store(spare, moved[3], compress(starts, moves))
+        staying += popcount(moves ^ lanes)
+        moved = (
+            moved[0] + popcount(moves & _lanes_below(ends[0] - at)),
+            moved[1] + popcount(moves & _lanes_below(ends[1] - at)),
+            moved[2] + popcount(moves & _lanes_below(ends[2] - at)),
+            moved[3] + popcount(moves),
+        )
+    copy_list(spare, 0, listed, staying, moved[3])
+    store(listed, stop, after)
+    return moved

@@ -12,14 +12,16 @@ from hboa.kernels.jit import inline
 from hboa.kernels.layout import IntegerMatrix, Integers, WordMatrix
 
 # A leaf's record. Its solutions are counted, and may be listed, by the value of its variable.
-ZEROS, ONES, FIRST_ZERO, FIRST_ONE, SHEET, ROOM, TREE, NUMBER, NEXT, PREVIOUS, CHOICE, PRIORITY = range(12)
-RECORD_WIDTH = 12
+ZEROS, ONES, ZERO_PAIRS, ONE_PAIRS, FIRST, SHEET, ROOM, TREE, NUMBER, NEXT, PREVIOUS, CHOICE = range(12)
+PRIORITY = 12
+RECORD_WIDTH = 13
 # A thread's line of `usage`: for each kind of space the next unused place, then at + END its end,
 # and at + FREE the first that was given back.
 RECORDS, ROOMS, SHEETS, STEPS, END, FREE, FULL = 0, 1, 2, 3, 4, 8, 12
 USAGE_WIDTH = 16
 # A step has the columns of a network's, then the solutions of the leaf that it makes.
 NEW_ZEROS, NEW_ONES, STEP_WIDTH = 4, 5, 6
+FEW = 240
 SHARERS = 0  # the entry of a sheet that says how many leaves use it
 
 
@@ -32,6 +34,7 @@ class Leaves(NamedTuple):
     records: IntegerMatrix
     masks: WordMatrix  # by room
     counts: Counts  # line 2 * room + value of the leaf's variable
+    tiny_counts: Annotated[np.ndarray, "u1[:, ::1]"]
     sheets: Annotated[np.ndarray, "u4[:, ::1]"]
     steps: Annotated[np.ndarray, "i4[:, ::1]"]
     usage: IntegerMatrix
@@ -40,6 +43,12 @@ class Leaves(NamedTuple):
     first: Integers  # by variable: a leaf, from which NEXT leads to the others
     step_count: Integers  # by variable
     owner: Integers  # by variable
+
+
+@inline
+def is_tiny(leaves: Leaves, leaf: int) -> bool:
+    record = leaves.records[np.uint64(leaf)]
+    return (record[SHEET] != NONE) & (record[ZEROS] + record[ONES] <= FEW)
 
 
 @inline

@@ -7,26 +7,33 @@ short of it, and exact scores decide among the rest.
 import numpy as np
 
 from hboa.kernels.ceilings import add_ceilings, highest_ceiling, list_by_ceiling
-from hboa.kernels.counting import Counter
+from hboa.kernels.counting import Counter, Counts
 from hboa.kernels.estimates import MOST_MEMBERS, list_by_estimate
 from hboa.kernels.graph import Graph, holds, prior_change
 from hboa.kernels.jit import inline
 from hboa.kernels.leaves import count_anew
-from hboa.kernels.pool import NONE, ONES, ROOM, ZEROS, Leaves
+from hboa.kernels.pool import NONE, ONES, ROOM, ZEROS, Leaves, is_tiny
 from hboa.kernels.scores import BIT, Score, bic_score, leaf_score, perfect_gain
 from hboa.kernels.search import Search
 
 
 @inline
 def _exact_score(
-    search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int, place: int
+    search: Search,
+    leaves: Leaves,
+    counts: Counts,
+    graph: Graph,
+    score: Score,
+    variable: int,
+    count: int,
+    place: int,
 ) -> int:
     """Of all the children, with what the prior makes of the edge."""
     total, at = 0, np.uint64(place)
     for i in range(count):
         record = leaves.records[np.uint64(search.table[i])]
         line = np.uint64(2 * record[ROOM])
-        zeros, ones = np.int64(leaves.counts[line, at]), np.int64(leaves.counts[line + np.uint64(1), at])
+        zeros, ones = np.int64(counts[line, at]), np.int64(counts[line + np.uint64(1), at])
         total += leaf_score(score, zeros, ones) + leaf_score(
             score, record[ZEROS] - zeros, record[ONES] - ones
         )
@@ -43,7 +50,7 @@ def _list_contenders(
     """List every place whose split may be the best and reach the bar. Return how many they are."""
     base, leaf = score.edge_cost, np.uint64(search.table[0])
     if count == 1 and leaves.records[leaf, ZEROS] + leaves.records[leaf, ONES] <= MOST_MEMBERS:
-        return list_by_estimate(search, leaves, graph, score, variable, leaf)
+        return list_by_estimate(search, leaves, leaves.counts, graph, score, variable, leaf)
     for i in range(count):
         record = leaves.records[np.uint64(search.table[i])]
         zeros, ones = record[ZEROS], record[ONES]
@@ -54,8 +61,30 @@ def _list_contenders(
     favourite = highest_ceiling(search, graph, variable, (bar - base) / BIT)
     if favourite == NONE:
         return 0
-    bar = max(bar, _exact_score(search, leaves, graph, score, variable, count, favourite))
+    bar = max(bar, _exact_score(search, leaves, leaves.counts, graph, score, variable, count, favourite))
     return list_by_ceiling(search, graph, variable, (bar - base) / BIT)
+
+
+@inline
+def _best_contender(
+    search: Search,
+    leaves: Leaves,
+    counts: Counts,
+    graph: Graph,
+    score: Score,
+    variable: int,
+    count: int,
+    contenders: int,
+    unsplit: int,
+) -> tuple[int, int]:
+    best, choice = unsplit, NONE
+    for i in range(contenders):
+        place = search.contenders[i]
+        parent = graph.places.variable[place]
+        children = _exact_score(search, leaves, counts, graph, score, variable, count, np.int64(place))
+        choice += (parent - choice) & -np.int64(children + (parent < choice) > best)
+        best = max(best, children)
+    return best - unsplit, choice
 
 
 @inline
@@ -71,11 +100,8 @@ def best_split(
     if most <= 0:
         return 0, NONE
     count_anew(leaves, counter, variable, search.table[0])  # a table's leaves keep their counts
-    best, choice = unsplit, NONE
-    for i in range(_list_contenders(search, leaves, graph, score, variable, count, unsplit)):
-        place = search.contenders[i]
-        parent = graph.places.variable[place]
-        children = _exact_score(search, leaves, graph, score, variable, count, np.int64(place))
-        choice += (parent - choice) & -np.int64(children + (parent < choice) > best)
-        best = max(best, children)
-    return best - unsplit, choice
+    if is_tiny(leaves, search.table[0]):
+        found = list_by_estimate(search, leaves, leaves.tiny_counts, graph, score, variable, search.table[0])
+        return _best_contender(search, leaves, leaves.tiny_counts, graph, score, variable, 1, found, unsplit)
+    found = _list_contenders(search, leaves, graph, score, variable, count, unsplit)
+    return _best_contender(search, leaves, leaves.counts, graph, score, variable, count, found, unsplit)

@@ -257,7 +257,7 @@ def maximum(_: Any, left: Any, right: Any) -> Any:
 
 @_primitive
 def look_up(_: Any, table: Any, indices: Any) -> Any:
-    """For 64 bytes, their entries in a table of 128. LLVM has no operation for it, so this names the CPU's."""
+    """The entries of 64 bytes in a table of 128. LLVM has no such operation, so this names the CPU's."""
 
     def code(context: Any, builder: Any, _: Any, values: Any) -> Any:
         (entries, lanes), features = values, context.codegen().magic_tuple()[2].split(",")
