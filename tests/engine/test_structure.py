@@ -10,7 +10,7 @@ from hboa.engine import structure
 from hboa.engine.model import Model
 from hboa.engine.settings import preset
 from hboa.kernels.layout import pack
-from hboa.kernels.sampling import CERTAIN, LEAF, PARENT
+from hboa.kernels.network import CERTAIN, LEAF, PARENT
 
 
 def learned(bits, members, chosen, threads=1):

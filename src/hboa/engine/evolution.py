@@ -11,9 +11,9 @@ from hboa.engine.replacement import new_replacement
 from hboa.engine.selection import new_selection
 from hboa.engine.settings import Edges, Settings
 from hboa.kernels.layout import Keys, Rows, aligned, on_huge_pages, pack, row_words
+from hboa.kernels.network import Network
 from hboa.kernels.ordering import find_best
 from hboa.kernels.rows import has_converged
-from hboa.kernels.sampling import Network
 from hboa.problems.base import Key
 
 PHASES = ("selection", "structure", "parameters", "sampling", "evaluation", "replacement")
@@ -134,5 +134,6 @@ class Evolution:
         self._set_keys(state["keys"])
         self.generation, self.evaluations, self.builds = state["counters"].tolist()
         self.best_row, self.best_key = state["best_row"].copy(), tuple(state["best_key"].tolist())
-        self.model.adopt(Network(*(state[name].copy() for name in Network._fields)))
+        arrays = self.model.network._asdict().items()
+        self.model.adopt(Network(*(state[name].astype(array.dtype) for name, array in arrays)))
         self._asked = None

@@ -1,10 +1,13 @@
 """The Bayesian network that stands between the selected solutions and their offspring."""
 
+import sys
+
 import numpy as np
 
 from hboa.engine.crew import new_board, together
 from hboa.engine.settings import Edges, Settings
 from hboa.engine.structure import LEAST_SHARE, StructureSearch
+from hboa.kernels.descent import LOOKAHEAD, PLAN_WIDTH, Sampler
 from hboa.kernels.layout import (
     BLOCK_WORDS,
     Indices,
@@ -15,17 +18,19 @@ from hboa.kernels.layout import (
     on_huge_pages,
     row_words,
 )
-from hboa.kernels.sampling import (
+from hboa.kernels.network import (
     CERTAIN,
     MERGE,
     PARENT,
     VARIABLE,
     Network,
-    learn_parameters,
-    sample,
 )
+from hboa.kernels.parameters import learn_parameters
+from hboa.kernels.sampling import sample
 from hboa.kernels.selected import Selected, gather
 from hboa.kernels.transpose import fill_columns, fill_rows, new_tile
+
+DEEP = 128  # splits, from which a tree is faster sampled without a mask for each leaf
 
 
 class Model:
@@ -44,10 +49,10 @@ class Model:
         self._tile = new_tile()
         self._search = StructureSearch(self._selected, settings, threads)
         self._board = new_board(threads, self._samples.size, LEAST_SHARE)
-        self._most_leaves = 0
+        self._most_leaves, self._deep = 0, sys.maxsize if settings.model == "graphs" else DEEP
         chances = np.full(size, np.multiply(settings.initial_bias, CERTAIN)).astype(np.int64)
         self.adopt(
-            Network(np.arange(size), np.zeros(size + 1, np.int64), np.zeros((0, 4), np.int64), chances)
+            Network(np.arange(size), np.zeros(size + 1, np.int64), np.zeros((0, 4), np.int32), chances)
         )
 
     def adopt(self, network: Network) -> None:
@@ -55,9 +60,18 @@ class Model:
         leaves = int((network.first_step[1:] - network.first_step[:-1]).max()) + 1
         if leaves > self._most_leaves:
             self._most_leaves = 2 * leaves
-            self._masks = list(aligned((len(self._board), 2 * leaves, BLOCK_WORDS)))
             self._sums = list(aligned((len(self._board), 2 * leaves, 8)))
-            self._listed = list(aligned((len(self._board), 2 * leaves, 4), np.int64))
+            self._samplers = [
+                Sampler(
+                    masks=aligned((2 * leaves, BLOCK_WORDS)),
+                    listed=aligned((2 * leaves, 4), np.int64),
+                    plan=np.zeros((2 * leaves + LOOKAHEAD, PLAN_WIDTH), np.uint32),
+                    deep=self._deep,
+                    first_word=thread * BLOCK_WORDS,
+                    stride=len(self._board) * BLOCK_WORDS,
+                )
+                for thread in range(len(self._board))
+            ]
 
     def observe(self, rows: Rows, members: Indices) -> None:
         end = gather(rows, members, self._selected, self._order, self._is_odd)
@@ -69,14 +83,18 @@ class Model:
 
     def learn_parameters(self) -> None:
         shared, threads = (self.network, self._selected), len(self._board)
-        together(self._board, lambda i: learn_parameters(*shared, self._masks[i], self._sums[i], i, threads))
+        together(
+            self._board,
+            lambda i: learn_parameters(*shared, self._samplers[i].masks, self._sums[i], i, threads),
+        )
 
     def sample(self, seed: Seed, generation: int, rows: Rows) -> None:
         """Fill `rows`. This may overwrite what was observed."""
         if self._samples.shape[1] != column_words(len(rows)):
             self._samples = aligned((len(self._samples), column_words(len(rows))))
-        shared, threads = (self.network, seed, generation, self._samples), len(self._board)
-        together(self._board, lambda i: sample(*shared, self._masks[i], self._listed[i], i, threads))
+        together(
+            self._board, lambda i: sample(self.network, seed, generation, self._samples, self._samplers[i])
+        )
         fill_rows(self._samples, rows, self._tile)
 
     def edges(self) -> Edges:

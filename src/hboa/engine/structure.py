@@ -12,9 +12,9 @@ from hboa.kernels.adders import COUNTER_BITS
 from hboa.kernels.counting import Counter
 from hboa.kernels.graph import Graph
 from hboa.kernels.layout import aligned, column_words, on_huge_pages
+from hboa.kernels.network import Network
 from hboa.kernels.places import Places
 from hboa.kernels.pool import END, FREE, FULL, NONE, RECORD_WIDTH, STEP_WIDTH, STEPS, USAGE_WIDTH, Leaves
-from hboa.kernels.sampling import Network
 from hboa.kernels.scores import new_score
 from hboa.kernels.search import Search, finish
 from hboa.kernels.selected import Selected
@@ -102,7 +102,9 @@ class StructureSearch:
             is_tight = 2 * used > self._shares
             self._reserve(self._shares * np.where(is_tight | ~is_tight.any(), 4, 1))
         size, steps = len(self._owner), self._leaves.step_count.sum()
-        network = Network(_integers(size), _integers(size + 1), _integers(steps, 4), _integers(steps + size))
+        network = Network(
+            _integers(size), _integers(size + 1), np.empty((steps, 4), np.int32), _integers(steps + size)
+        )
         finish[self._long_counts](self._leaves, self._graph, self._searches[0].totals, self._count, network)
         return network
 

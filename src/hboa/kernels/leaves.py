@@ -10,6 +10,7 @@ from hboa.kernels.counting import Counter, Counts, Lines, count_listed, count_ma
 from hboa.kernels.jit import inline, subroutine
 from hboa.kernels.layout import IntegerMatrix
 from hboa.kernels.listing import copy_list, divide_list
+from hboa.kernels.network import ABSORBED, LEAF, MERGE, PARENT, VARIABLE
 from hboa.kernels.pool import (
     FIRST,
     NEW_ONES,
@@ -33,7 +34,6 @@ from hboa.kernels.pool import (
     take,
     vacate,
 )
-from hboa.kernels.sampling import ABSORBED, LEAF, MERGE, PARENT, VARIABLE
 from hboa.kernels.scores import Score, leaf_score, perfect_gain
 from hboa.kernels.selected import USED
 from hboa.kernels.vectors import as_8_bits, as_32_bits, load, splat, store

@@ -10,6 +10,7 @@ import numpy as np
 from hboa.kernels.counting import NONE, Counts
 from hboa.kernels.jit import inline
 from hboa.kernels.layout import IntegerMatrix, Integers, WordMatrix
+from hboa.kernels.network import Steps
 
 # A leaf's record. Its solutions are counted, and may be listed, by the value of its variable.
 ZEROS, ONES, ZERO_PAIRS, ONE_PAIRS, FIRST, SHEET, ROOM, TREE, NUMBER, NEXT, PREVIOUS, CHOICE = range(12)
@@ -36,7 +37,7 @@ class Leaves(NamedTuple):
     counts: Counts  # line 2 * room + value of the leaf's variable
     tiny_counts: Annotated[np.ndarray, "u1[:, ::1]"]
     sheets: Annotated[np.ndarray, "u4[:, ::1]"]
-    steps: Annotated[np.ndarray, "i4[:, ::1]"]
+    steps: Steps
     usage: IntegerMatrix
     next_free: IntegerMatrix  # by kind of space and place
     small: int  # the most solutions in a small leaf

@@ -10,8 +10,8 @@ from hboa.kernels.graph import Graph, add_edge, clear, sort_parents_first
 from hboa.kernels.jit import inline, kernel_pair, subroutine
 from hboa.kernels.layout import Indices, IntegerMatrix, Integers, WordMatrix
 from hboa.kernels.leaves import plant, split
+from hboa.kernels.network import VARIABLE, Network, as_tally, settle_chances
 from hboa.kernels.pool import END, NEW_ONES, NEW_ZEROS, NEXT, NONE, NUMBER, ROOM, STEPS, Leaves, has_room
-from hboa.kernels.sampling import VARIABLE, Network, as_tally, settle_chances
 from hboa.kernels.scores import Score
 from hboa.kernels.vectors import load, lowest_one, store
 

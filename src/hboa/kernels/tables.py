@@ -16,8 +16,8 @@ from hboa.kernels.graph import (
 from hboa.kernels.jit import inline, kernel_pair, subroutine
 from hboa.kernels.layout import IntegerMatrix
 from hboa.kernels.leaves import merge_gain, plant
+from hboa.kernels.network import VARIABLE
 from hboa.kernels.pool import NONE, Leaves, is_full, release
-from hboa.kernels.sampling import VARIABLE
 from hboa.kernels.scores import Score
 from hboa.kernels.search import Search, begin, list_table, split_every_leaf, steps_of
 from hboa.kernels.splits import best_split

@@ -104,6 +104,11 @@ def _primitive(define: Callable[..., Any]) -> Callable[..., Any]:
     return intrinsic(prefer_literal=True)(define)
 
 
+def _lane_count(lanes: Any) -> int:
+    """`lanes` is a constant, or a vector that has as many."""
+    return int(lanes.lanes if isinstance(lanes, Vector) else lanes.literal_value)
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any, llvm: Any) -> Any:
     """The place of a vector in (array, offset), with the offset counted in the flat array's elements."""
     array = context.make_array(signature.args[0])(context, builder, values[0])
@@ -118,11 +123,10 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, llvm: Any)
 
 @_primitive
 def load(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
-    """Elements of the flat array. `lanes` is a constant, or a vector that has as many."""
+    """Elements of the flat array."""
     if not isinstance(lanes, types.IntegerLiteral | Vector):
         return None
-    count = lanes.lanes if isinstance(lanes, Vector) else lanes.literal_value
-    vector = Vector(array.dtype.bitwidth, count, isinstance(array.dtype, types.Float))
+    vector = Vector(array.dtype.bitwidth, _lane_count(lanes), isinstance(array.dtype, types.Float))
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(
@@ -179,9 +183,9 @@ def splat(_: Any, word: Any, lanes: Any) -> Any:
 @_primitive
 def lane_numbers(_: Any, lanes: Any) -> Any:
     """The words 0, 1, ..., lanes - 1."""
-    if not isinstance(lanes, types.IntegerLiteral):
+    if not isinstance(lanes, types.IntegerLiteral | Vector):
         return None
-    vector = Vector(64, lanes.literal_value)
+    vector = Vector(64, _lane_count(lanes))
     return vector(lanes), lambda *_: ir.Constant(vector.llvm, list(range(vector.lanes)))
 
 
