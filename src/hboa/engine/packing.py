@@ -27,16 +27,14 @@ class Packing:
 
     def __call__(self, leaves: Leaves, totals: Counts, long_counts: int) -> None:
         """Pack again if that spares enough."""
-        graph, places, (size, words) = self._graph, self._graph.places, self._graph.parents.shape
-        ancestors = np.bitwise_count(graph.ancestors[:size]).sum(axis=1, dtype=np.int64)
+        graph, places, size = self._graph, self._graph.places, len(self._graph.parents)
+        ancestors = np.bitwise_count(graph.ancestors).sum(axis=1, dtype=np.int64)
         # Trees grow one after another, and each comes to descend from nearly all that have not grown yet.
         unsettled = math.sqrt(max(0, size * size - 2 * ancestors.sum()))
         if self._unsettled - unsettled < max(200, size / 10):
             return
         self._unsettled, order = unsettled, np.argsort(ancestors, kind="stable")
-        sources = places.place[order]
-        move_counts[long_counts](leaves, sources, np.empty_like(totals))
-        totals[0, :size] = totals[0, sources]
+        sources, words = places.place[order], math.ceil(size / 64)
         places.variable[:], places.place[order], places.reach[:] = order, np.arange(size), words
         fill_rows(
             self._counter.columns[order],
@@ -44,5 +42,10 @@ class Packing:
             new_tile(),
         )
         ancestor_columns = aligned((64 * words, column_words(size)))
-        ancestor_columns[:size, :words], ancestor_columns[size:] = graph.ancestors[order], ~np.uint64(0)
-        fill_rows(ancestor_columns, graph.descendants[:size], new_tile())
+        ancestor_columns[:size, :words], ancestor_columns[size:] = (
+            graph.ancestors[order, :words],
+            ~np.uint64(0),
+        )
+        fill_rows(ancestor_columns, graph.descendants, new_tile())
+        move_counts[long_counts](leaves, graph, sources, np.empty_like(totals))
+        totals[0, :size] = totals[0, sources]

@@ -57,7 +57,6 @@ class StructureSearch:
                 totals=aligned((1, places), np.uint32 if self._long_counts else np.uint16),
                 ceilings=aligned((places,), np.float32),
                 estimates=aligned((places,), np.uint8),
-                marks=aligned((1, column_words(size))),
                 contenders=aligned((places + 16,), np.uint32),
             )
             for thread in range(len(self._board))
@@ -152,12 +151,11 @@ def _new_counter(selected: Selected, places: Places) -> Counter:
 
 
 def _new_graph(size: int, settings: Settings) -> Graph:
-    parents, ancestors, descendants, favoured = np.zeros((4, size + 1, math.ceil(size / 64)), np.uint64)
+    parents, ancestors, descendants, favoured = aligned((4, size, 8 * math.ceil(size / 512)))
     for parent, child in settings.prior_network:
         favoured[child, parent // 64] |= np.uint64(1 << parent % 64)
     unlimited = MAX_TABLE_PARENTS if settings.model == "tables" else size
     limit = unlimited if settings.max_parents is None else settings.max_parents
     places = Places(np.arange(size), np.arange(size), _integers(size))
-    return Graph(
-        parents[:size], ancestors, descendants, favoured, _integers(size), places, limit, _integers(size + 1)
-    )
+    spare = (aligned((2, column_words(size))), np.zeros(size + 16, np.uint32))
+    return Graph(parents, ancestors, descendants, favoured, _integers(size), places, limit, *spare)

@@ -73,26 +73,9 @@ def highest_ceiling(search: Search, graph: Graph, variable: int, least: float) -
         store(search.ceilings, 64 * word, ceilings)
         highest = maximum(highest, ceilings)
     top = greatest_float(highest)
-    return NONE if top < least else first_reaching(search.ceilings, top)
-
-
-@inline
-def first_reaching(numbers: np.ndarray, limit: float) -> int:
-    """There must be one."""
+    if top < least:
+        return NONE
     first = 0
-    while not lanes_from(load(numbers, first, 64), limit):
+    while not lanes_from(load(search.ceilings, first, 64), top):
         first += 64
-    return first + lowest_one(lanes_from(load(numbers, first, 64), limit))
-
-
-@inline
-def list_by_ceiling(search: Search, graph: Graph, variable: int, needed: float) -> int:
-    """List the contenders, and return how many they are."""
-    count = 0
-    for first in range(0, 64 * graph.places.reach[variable], 64):
-        reaching = lanes_from(load(search.ceilings, first, 64), needed)
-        while reaching:
-            search.contenders[np.uint64(count)] = first + lowest_one(reaching)
-            reaching &= reaching - np.uint64(1)
-            count += 1
-    return count
+    return first + lowest_one(lanes_from(load(search.ceilings, first, 64), top))

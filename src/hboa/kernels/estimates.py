@@ -11,15 +11,13 @@ import numpy as np
 from hboa.kernels.counting import Counts
 from hboa.kernels.graph import Graph, barrier
 from hboa.kernels.jit import inline
-from hboa.kernels.listing import list_marked
 from hboa.kernels.pool import ONES, ROOM, ZEROS, Leaves
 from hboa.kernels.scores import BIT, FINEST_ROUNDING, FRACTION_BITS, Score, perfect_gain
-from hboa.kernels.search import Search
+from hboa.kernels.search import Search, list_reaching
 from hboa.kernels.vectors import (
     as_8_bits,
     greatest_lane,
     keep_lanes,
-    lanes_from,
     load,
     look_up,
     maximum,
@@ -70,10 +68,4 @@ def list_by_estimate(
     unit, top = FRACTION_BITS - rounding, greatest_lane(greatest)
     bar = nothing + ((score.leaf_cost - score.edge_cost) >> unit)
     least = max(1, bar, top - _ERROR + (-2 * score.edge_cost >> unit))
-    if top < least:
-        return 0
-    for word in range(0, search.marks.shape[1], 32):
-        store(search.marks, word, splat(0, 32))
-    for word in range(reach):
-        search.marks[0, word] = lanes_from(load(search.estimates, 64 * word, 64), least)
-    return list_marked(search.marks, 0, 0, reach, 1, search.contenders, 0)
+    return list_reaching(search, search.estimates, reach, least) if top >= least else 0

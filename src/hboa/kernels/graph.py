@@ -5,20 +5,24 @@ from typing import NamedTuple
 import numpy as np
 
 from hboa.kernels.jit import inline, subroutine
-from hboa.kernels.layout import Integers, WordMatrix, Words
+from hboa.kernels.layout import Indices, Integers, WordMatrix, Words
+from hboa.kernels.listing import list_marked
 from hboa.kernels.places import Places
 from hboa.kernels.vectors import load, lowest_one, popcount, store
 
 
 class Graph(NamedTuple):
+    """A set takes a multiple of eight words."""
+
     parents: WordMatrix
     ancestors: WordMatrix  # a variable counts among its own ancestors and descendants
-    descendants: WordMatrix  # each set holds places, not variables
+    descendants: WordMatrix  # each set holds places, and the padding of the last word in use
     favoured: WordMatrix  # each variable's parents in the prior network
     parent_count: Integers
     places: Places  # a search with a limit on parents leaves each variable in its own place
     max_parents: int
-    scratch: Integers
+    newly_related: WordMatrix  # room for a set of ancestors and one of descendants, in whole blocks
+    scratch: Indices
 
 
 @inline
@@ -72,33 +76,29 @@ def prior_change(graph: Graph, parent: int, child: int) -> int:
 
 
 @inline
-def _unite(sets: WordMatrix, owner: int, source: int) -> None:
+def _unite(sets: WordMatrix, owner: int, source: Words) -> None:
     words = sets.shape[1]
-    for word in range(0, words - 7, 8):
-        store(
-            sets,
-            owner * words + word,
-            load(sets, owner * words + word, 8) | load(sets, source * words + word, 8),
-        )
-    for word in range(words & -8, words):
-        sets[np.uint64(owner), word] |= sets[np.uint64(source), word]
+    for word in range(0, words, 8):
+        store(sets, owner * words + word, load(sets, owner * words + word, 8) | load(source, word, 8))
+
+
+@inline
+def _subtract(sets: WordMatrix, owner: int, other: int, difference: Words) -> None:
+    words = sets.shape[1]
+    for word in range(0, words, 8):
+        store(difference, word, load(sets, owner * words + word, 8) & ~load(sets, other * words + word, 8))
 
 
 @subroutine
 def _connect(graph: Graph, parent: int, child: int) -> None:
-    """Relate the child's new ancestors to the parent's new descendants. Both go in the spare sets first."""
-    spare, words = graph.parents.shape
-    for word in range(words):
-        graph.ancestors[spare, word] = graph.ancestors[parent, word] & ~graph.ancestors[child, word]
-        graph.descendants[spare, word] = graph.descendants[child, word] & ~graph.descendants[parent, word]
-    for word in range(words):
-        above, below = graph.ancestors[spare, word], graph.descendants[spare, word]
-        while above:
-            _unite(graph.descendants, 64 * word + lowest_one(above), spare)
-            above &= above - np.uint64(1)
-        while below:
-            _unite(graph.ancestors, graph.places.variable[64 * word + lowest_one(below)], spare)
-            below &= below - np.uint64(1)
+    """Relate the child's new ancestors to the parent's new descendants."""
+    new, listed, words = graph.newly_related, graph.scratch, graph.parents.shape[1]
+    _subtract(graph.ancestors, parent, child, new[0])
+    _subtract(graph.descendants, child, parent, new[1])
+    for i in range(list_marked(new, 0, 0, words, 1, listed, 0)):
+        _unite(graph.descendants, listed[i], new[1])
+    for i in range(list_marked(new, 1, 0, words, 1, listed, 0)):
+        _unite(graph.ancestors, graph.places.variable[listed[i]], new[0])
 
 
 @inline
@@ -115,7 +115,7 @@ def _isolate(graph: Graph) -> None:
     for variable in range(size):
         for word in range(words):
             graph.descendants[variable, word] = graph.ancestors[variable, word] = 0
-        graph.descendants[variable, words - 1] = ~np.uint64(1) << np.uint64(size - 1 & 63)
+        graph.descendants[variable, size - 1 >> 6] = ~np.uint64(1) << np.uint64(size - 1 & 63)
         flip(graph.descendants, variable, graph.places.place[variable])
         flip(graph.ancestors, variable, variable)
 
@@ -159,9 +159,9 @@ def _inherit(graph: Graph, child: int, downwards: bool) -> None:
             parent = 64 * word + lowest_one(left)
             left &= left - np.uint64(1)
             if downwards:
-                _unite(graph.ancestors, child, parent)
+                _unite(graph.ancestors, child, graph.ancestors[parent])
             else:
-                _unite(graph.descendants, parent, child)
+                _unite(graph.descendants, parent, graph.descendants[child])
 
 
 @inline

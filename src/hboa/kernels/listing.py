@@ -9,10 +9,14 @@ from hboa.kernels.layout import Indices, Rows, WordMatrix
 from hboa.kernels.vectors import (
     as_32_bits,
     compress,
+    join,
+    lane,
     lane_numbers,
     load,
+    minimum,
     nonzero_lanes,
     popcount,
+    splat,
     store,
     word_at,
 )
@@ -72,11 +76,6 @@ def _eight_bits(rows: Rows, listed: Indices, at: int, word: int, shift: np.uint6
     )
 
 
-@inline
-def _lanes_below(count: int) -> int:
-    return (1 << max(0, min(count, 16))) - 1
-
-
 @subroutine
 def divide_list(rows: Rows, bit: int, listed: Indices, first: int, ends: Ends, spare: Indices) -> Ends:
     """Move the starts of the rows that have a 1 in this bit behind the others, and keep each side's order.
@@ -84,25 +83,19 @@ def divide_list(rows: Rows, bit: int, listed: Indices, first: int, ends: Ends, s
     The list has four parts, which end at `ends`. Return where they end among those that move, from 0.
     """
     word, shift, stop = bit >> 6, np.uint64(bit & 63), ends[3]
-    after, staying, moved = load(listed, stop, 16), first, (0, 0, 0, 0)
+    after, staying, moving = load(listed, stop, 16), first, 0
+    left, moved = (
+        join(join(splat(ends[0], 1), splat(ends[1], 1)), join(splat(ends[2], 1), splat(stop, 1))) - first,
+        splat(0, 4),
+    )
     for at in range(first, stop, 16):
-        starts, lanes = load(listed, at, 16), _lanes_below(stop - at)
-        moves = (
-            np.int64(
-                _eight_bits(rows, listed, at, word, shift)
-                + (_eight_bits(rows, listed, at + 8, word, shift) << np.uint64(8))
-            )
-            & lanes
-        )
-        store(listed, staying, compress(starts, moves ^ lanes))
-        store(spare, moved[3], compress(starts, moves))
-        staying += popcount(moves ^ lanes)
-        moved = (
-            moved[0] + popcount(moves & _lanes_below(ends[0] - at)),
-            moved[1] + popcount(moves & _lanes_below(ends[1] - at)),
-            moved[2] + popcount(moves & _lanes_below(ends[2] - at)),
-            moved[3] + popcount(moves),
-        )
-    copy_list(spare, 0, listed, staying, moved[3])
+        low = _eight_bits(rows, listed, at, word, shift)
+        moves = np.int64(low + (_eight_bits(rows, listed, at + 8, word, shift) << np.uint64(8)))
+        starts, lanes, here = load(listed, at, 16), (1 << min(stop - at, 16)) - 1, minimum(left, splat(16, 4))
+        store(listed, staying, compress(starts, ~moves))
+        store(spare, moving, compress(starts, moves))
+        staying, moving = staying + popcount(~moves & lanes), moving + popcount(moves & lanes)
+        left, moved = left - here, moved + popcount((splat(1, 4) << here) - 1 & moves)
+    copy_list(spare, 0, listed, staying, moving)
     store(listed, stop, after)
-    return moved
+    return lane(moved, 0), lane(moved, 1), lane(moved, 2), moving

@@ -6,14 +6,14 @@ import numpy as np
 
 from hboa.kernels.counting import Counter, Counts, Lines, count_marked
 from hboa.kernels.crew import meet
-from hboa.kernels.graph import Graph, add_edge, clear, sort_parents_first
+from hboa.kernels.graph import Graph, add_edge, clear, shorten_reach, sort_parents_first
 from hboa.kernels.jit import inline, kernel_pair, subroutine
-from hboa.kernels.layout import Indices, IntegerMatrix, Integers, WordMatrix
+from hboa.kernels.layout import Indices, IntegerMatrix, Integers
 from hboa.kernels.leaves import plant, split
 from hboa.kernels.network import VARIABLE, Network, as_tally, settle_chances
 from hboa.kernels.pool import END, NEW_ONES, NEW_ZEROS, NEXT, NONE, NUMBER, ROOM, STEPS, Leaves, has_room
 from hboa.kernels.scores import Score
-from hboa.kernels.vectors import load, lowest_one, store
+from hboa.kernels.vectors import lanes_from, load, lowest_one, store
 
 
 class Search(NamedTuple):
@@ -29,7 +29,21 @@ class Search(NamedTuple):
     ceilings: Annotated[np.ndarray, "f4[::1]"]  # by place
     estimates: Annotated[np.ndarray, "u1[::1]"]  # by place
     contenders: Indices  # the places that contend for a split
-    marks: WordMatrix  # the same, as one mask
+
+
+@inline
+def list_reaching(search: Search, ratings: np.ndarray, reach: int, least: float) -> int:
+    """List the places that are rated at least this high as contenders, and return how many they are."""
+    count = 0
+    for first in range(0, 64 * reach, 64):
+        reaching = lanes_from(load(ratings, first, 64), least)
+        while True:  # the first turn is taken blindly, since few words have a second contender
+            search.contenders[np.uint64(count)] = first + lowest_one(reaching)
+            count += reaching != 0
+            reaching &= reaching - np.uint64(1)
+            if not reaching:
+                break
+    return count
 
 
 @inline
@@ -66,7 +80,7 @@ def begin(
     """Give every variable the full table of its parents in the start network, which is mostly one leaf."""
     for word in range(len(counter.present)):
         counter.masks[0, word] = counter.present[word]
-    words = graph.parents.shape[1]
+    words = len(graph.parents) + 63 >> 6
     count_marked(counter, np.int64(0), len(counter.rows) - 1, search.totals, Lines(0, NONE, NONE, words))
     for variable in search.variables:
         leaves.first[variable], graph.places.reach[variable] = NONE, words
@@ -82,16 +96,17 @@ def begin(
 
 
 @kernel_pair
-def move_counts(leaves: Leaves, sources: Integers, spare: Counts) -> None:
-    """In every leaf, each place gets the count that stood in its source."""
+def move_counts(leaves: Leaves, graph: Graph, sources: Integers, spare: Counts) -> None:
+    """In every leaf, each place within reach gets the count that stood in its source."""
     width = leaves.counts.shape[1]
-    for leaf in leaves.first:
+    for variable, leaf in enumerate(leaves.first):
+        shorten_reach(graph, variable)
         while leaf != NONE:
             room = leaves.records[leaf, ROOM]
             for line in range(2 * room, 2 * room + 2 * (room != NONE)):
                 for at in range(0, width, 64):
                     store(spare, at, load(leaves.counts, line * width + at, 64))
-                for place in range(len(sources)):
+                for place in range(min(len(sources), 64 * graph.places.reach[variable])):
                     leaves.counts[np.uint64(line), place] = spare[0, np.uint64(sources[place])]
             leaf = leaves.records[leaf, NEXT]
 

@@ -6,7 +6,7 @@ short of it, and exact scores decide among the rest.
 
 import numpy as np
 
-from hboa.kernels.ceilings import add_ceilings, highest_ceiling, list_by_ceiling
+from hboa.kernels.ceilings import add_ceilings, highest_ceiling
 from hboa.kernels.counting import Counter, Counts
 from hboa.kernels.estimates import MOST_MEMBERS, list_by_estimate
 from hboa.kernels.graph import Graph, holds, prior_change
@@ -14,7 +14,7 @@ from hboa.kernels.jit import inline
 from hboa.kernels.leaves import count_anew
 from hboa.kernels.pool import NONE, ONES, ROOM, ZEROS, Leaves, is_tiny
 from hboa.kernels.scores import BIT, Score, bic_score, leaf_score, perfect_gain
-from hboa.kernels.search import Search
+from hboa.kernels.search import Search, list_reaching
 
 
 @inline
@@ -62,7 +62,7 @@ def _list_contenders(
     if favourite == NONE:
         return 0
     bar = max(bar, _exact_score(search, leaves, leaves.counts, graph, score, variable, count, favourite))
-    return list_by_ceiling(search, graph, variable, (bar - base) / BIT)
+    return list_reaching(search, search.ceilings, graph.places.reach[variable], (bar - base) / BIT)
 
 
 @inline

@@ -47,7 +47,7 @@ Span = tuple[int, int]  # the leaves of a tree that lie between these two
 _WHOLE_TREE = (NONE, NONE)
 
 
-@subroutine
+@inline
 def _advance(
     search: Search,
     leaves: Leaves,
@@ -80,39 +80,44 @@ def _advance(
 
 
 @subroutine
-def _rate_all(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, way: int, variable: int
-) -> None:
-    leaf = leaves.first[variable]
-    while leaf != NONE and has_room(leaves, variable, np.int64(1)):
-        leaves.records[leaf, CHOICE], leaves.records[leaf, PRIORITY] = NONE, _ENDLESS
-        after = leaves.records[leaf, NEXT]
-        _advance(search, leaves, counter, graph, score, way, variable, leaf)
-        leaf = after
-
-
-@inline
 def _sweep(
     search: Search,
     leaves: Leaves,
     counter: Counter,
     graph: Graph,
     score: Score,
+    way: int,
     variable: int,
     span: Span,
     due: int,
 ) -> None:
-    """Advance some leaves until each would relate two variables anew, and has a priority below `due`."""
+    """Advance some leaves until each would relate two variables anew, and has a priority below `due`.
+
+    A search that is not eager advances only the first.
+    """
     waiting, after = span
     leaf = following(leaves, variable, waiting)
     while leaf != after and has_room(leaves, variable, np.int64(1)):
         record = leaves.records[np.uint64(leaf)]
         if record[PRIORITY] == due or are_related(graph, variable, record[CHOICE]):
-            _advance(search, leaves, counter, graph, score, np.int64(EAGER), variable, leaf)
+            _advance(search, leaves, counter, graph, score, way, variable, leaf)
+            if way != EAGER:
+                return
         else:
             set_aside(leaves, variable, leaf)
             waiting = leaf
         leaf = following(leaves, variable, waiting)
+
+
+@inline
+def _rate_all(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, way: int, variable: int
+) -> None:
+    leaf = leaves.first[variable]
+    while leaf != NONE:
+        record = leaves.records[leaf]
+        record[CHOICE], record[PRIORITY], leaf = NONE, _ENDLESS, record[NEXT]
+        _sweep(search, leaves, counter, graph, score, way, variable, (record[PREVIOUS], leaf), _ENDLESS)
 
 
 @inline
@@ -182,14 +187,11 @@ def _take_turns(
                 continue
             leaf = search.changes[variable, 0]
             merge(leaves, variable, leaf, search.changes[variable, 1])
-            records[leaf, CHOICE] = NONE
+            records[leaf, CHOICE], records[leaf, PRIORITY] = NONE, gain
         elif gain != records[leaf, PRIORITY] or rank != _rank(records, leaf):
             continue
         parents, span = graph.parent_count[variable], (records[leaf, PREVIOUS], records[leaf, NEXT])
-        if way == EAGER:
-            _sweep(search, leaves, counter, graph, score, variable, span, gain)
-        else:
-            _advance(search, leaves, counter, graph, score, way, variable, leaf)
+        _sweep(search, leaves, counter, graph, score, way, variable, span, gain)
         if score.edge_cost and graph.parent_count[variable] > parents:  # now free for the other leaves
             _rate_all(search, leaves, counter, graph, score, way, variable)
             span = _WHOLE_TREE
@@ -218,7 +220,7 @@ def grow_trees(
         begin(search, leaves, counter, graph, score, board, thread)
     for variable in search.variables:
         if resumes:
-            _sweep(search, leaves, counter, graph, score, variable, _WHOLE_TREE, _ENDLESS)
+            _sweep(search, leaves, counter, graph, score, way, variable, _WHOLE_TREE, _ENDLESS)
         else:
             _rate_all(search, leaves, counter, graph, score, way, variable)
     while True:
@@ -232,4 +234,5 @@ def grow_trees(
         if board[0, MESSAGE] != _GOING:
             return board[0, MESSAGE] == _PAUSED
         for variable in search.variables:
-            _sweep(search, leaves, counter, graph, score, variable, _WHOLE_TREE, _ENDLESS)
+            if leaves.first[variable] != NONE:
+                _sweep(search, leaves, counter, graph, score, way, variable, _WHOLE_TREE, _ENDLESS)

@@ -190,6 +190,12 @@ def lane_numbers(_: Any, lanes: Any) -> Any:
 
 
 @_primitive
+def lane(_: Any, vector: Any, number: Any) -> Any:
+    """One word of a vector."""
+    return types.int64(vector, number), lambda _, builder, __, values: builder.extract_element(*values)
+
+
+@_primitive
 def join(_: Any, low: Any, high: Any) -> Any:
     """Two vectors, end to end."""
     vector = Vector(low.bits, 2 * low.lanes)
