@@ -14,8 +14,9 @@ from hboa.kernels.network import LEAF, PARENT, RESOLUTION, Steps
 from hboa.kernels.planes import compare_digit, flip_digit, uniform_number
 from hboa.kernels.vectors import load, lowest_one, nonzero_lanes, prefetch, splat, store, word_at
 
-# A split's line of the plan. TARGET and CHILD are two entries each, for the solutions that stay and move.
-_SOURCE, _COLUMN, _TARGET, _CHILD, _FLIPS, _STEP, PLAN_WIDTH = 0, 1, 2, 4, 6, 7, 8
+# A split's line of the plan. Solutions that stay keep their mask, and those that move get the TARGET.
+# CHILD is two entries, for those that stay and those that move.
+_MASK, _COLUMN, _TARGET, _FLIPS, _CHILD, _STEP, PLAN_WIDTH = 0, 1, 2, 3, 4, 6, 8
 LOOKAHEAD = 16  # lines of the plan
 _HALF = BLOCK_WORDS // 2  # eight planes of this many words fit in the registers
 
@@ -29,6 +30,12 @@ class Sampler(NamedTuple):
     deep: int  # a variable with this many steps has a deep tree
     first_word: int  # of the thread's blocks
     stride: int
+
+
+@inline
+def two_halves(plan, at):
+    both = word_at(plan, at)
+    return np.int64(both & np.uint64(0xFFFFFFFF)), np.int64(both >> np.uint64(32))
 
 
 @inline
@@ -48,22 +55,20 @@ def _make_plan(sampler: Sampler, steps: Steps, chances: Integers, words: int) ->
     for step in range(count - 1, -1, -1):
         at, leaf = np.uint64(step), np.uint64(steps[np.uint64(step), LEAF])
         nodes[at, 0], nodes[at, 1], nodes[leaf, 2] = nodes[leaf, 2], nodes[np.uint64(step + 1), 2], step
-    plan[0, _STEP], plan[0, _SOURCE], listed, last_mask = 0, _HALF, 1, _HALF
+    plan[0, _STEP], plan[0, _MASK], listed, unused = 0, 0, 1, _HALF
     for i in range(count):
         line = plan[i]
-        step, mask = line[_STEP], np.int64(line[_SOURCE])
+        step, mask = line[_STEP], np.int64(line[_MASK])
         line[_COLUMN] = steps[step, PARENT] * words
         line[_FLIPS] = _top_byte(chances, steps[step, LEAF]) ^ _top_byte(chances, step + 1)
+        # Only a leaf that is split again needs its mask, so the others are soon overwritten.
+        line[_TARGET] = target = unused if nodes[step, 0] < count else mask
+        unused += _HALF * (max(nodes[step, 0], nodes[step, 1]) < count)
         for side in (0, 1):
             child, upcoming = nodes[step, side], plan[np.uint64(listed)]
-            is_split = child < count
-            line[_TARGET + side] = upcoming[_SOURCE] = (mask or last_mask + _HALF) * is_split
-            line[_CHILD + side], upcoming[_STEP] = listed if is_split else child, child
-            listed, last_mask, mask = (
-                listed + is_split,
-                last_mask + _HALF * (is_split and not mask),
-                mask * (not is_split),
-            )
+            upcoming[_STEP], upcoming[_MASK] = child, target if side else mask
+            line[_CHILD + side] = listed if child < count else child
+            listed += child < count
 
 
 @inline
@@ -84,23 +89,20 @@ def sample_deep_tree(
     _make_plan(sampler, steps, chances, words)
     for block in range(sampler.first_word, words, sampler.stride):
         for word in range(block, block + BLOCK_WORDS, _HALF):
-            store(masks, _HALF, ~nobody)
+            store(masks, 0, ~nobody)
             top, blank = _top_byte(chances, 0), (nobody, nobody, nobody, nobody)
             high, low = flip_digit(blank, ~nobody, top >> 4), flip_digit(blank, ~nobody, top & 15)
             for i in range(len(steps)):
-                source, column, staying, moving, flips = (
-                    plan[i, _SOURCE],
-                    plan[i, _COLUMN],
-                    plan[i, _TARGET],
-                    plan[i, _TARGET + 1],
-                    plan[i, _FLIPS],
+                (source, column), (target, flips) = (
+                    two_halves(plan, PLAN_WIDTH * i),
+                    two_halves(plan, PLAN_WIDTH * i + _TARGET),
                 )
                 for offset in (0, 8):
                     prefetch(columns, plan[np.uint64(i + LOOKAHEAD), _COLUMN] + word + offset)
                 mask = load(masks, source, _HALF)
                 moved = mask & load(columns, column + word, _HALF)
-                store(masks, staying, mask ^ moved)
-                store(masks, moving, moved)
+                store(masks, source, mask ^ moved)
+                store(masks, target, moved)
                 high, low = flip_digit(high, moved, flips >> 4), flip_digit(low, moved, flips & 15)
             below, tied = compare_digit(stream, 0, word, high, nobody, ~nobody)
             below, tied = compare_digit(stream, 4, word, low, below, tied)

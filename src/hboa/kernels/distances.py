@@ -5,10 +5,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from hboa.kernels.jit import inline
 from hboa.kernels.layout import Indices, Rows
 from hboa.kernels.rows import load_rows
-from hboa.kernels.vectors import add_quarters, as_32_bits, join, load, popcount, splat, squeeze
+from hboa.kernels.vectors import add_quarters, as_32_bits, join, load, popcount, prefetch, splat, squeeze
 
 
 @inline
@@ -30,7 +32,9 @@ def repeated(rows: Rows, member: int, width: int) -> Any:
 def _by_word(rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int) -> Any:
     total = popcount(load_rows(rows, starts, at, 4, width, 0) ^ own)
     if width == 8:
+        prefetch(rows, starts[np.uint64(at + 16)])
         for offset in range(8, rows.shape[1], 8):
+            prefetch(rows, starts[np.uint64(at + 16)] + offset)
             rest = load(others, child * rows.shape[1] + offset, 8)
             total += popcount(load_rows(rows, starts, at, 4, 8, offset) ^ rest)
     return total

@@ -19,11 +19,12 @@ _DIGITS = -(np.arange(16)[:, None] >> np.arange(3, -1, -1) & 1)
 @inline
 def flip_digit(planes: Any, mask: Any, digit: int) -> Any:
     """In four planes, flip the bits of a hexadecimal digit for the solutions of a mask."""
+    bits = _DIGITS[np.uint64(digit)]
     return (
-        planes[0] ^ mask & _DIGITS[digit, 0],
-        planes[1] ^ mask & _DIGITS[digit, 1],
-        planes[2] ^ mask & _DIGITS[digit, 2],
-        planes[3] ^ mask & _DIGITS[digit, 3],
+        planes[0] ^ mask & bits[0],
+        planes[1] ^ mask & bits[1],
+        planes[2] ^ mask & bits[2],
+        planes[3] ^ mask & bits[3],
     )
 
 
