@@ -20,7 +20,14 @@ class RestrictedTournaments:
         places[:window], places[window:] = np.arange(window), NOWHERE
         batch = np.zeros((2, BATCH * len(self._board) if len(self._board) > 1 else 0), np.int64)
         self._windows = [
-            Windows(window, places, aligned((2 * len(places) + 32,), np.uint32), *batch) for _ in self._board
+            Windows(
+                window,
+                places,
+                aligned((2 * len(places) + 64,), np.uint32),
+                aligned(places.shape, np.uint32),
+                *batch,
+            )
+            for _ in self._board
         ]
 
     def __call__(

@@ -29,44 +29,37 @@ def repeated(rows: Rows, member: int, width: int) -> Any:
 
 
 @inline
-def _by_word(rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int) -> Any:
-    total = popcount(load_rows(rows, starts, at, 4, width, 0) ^ own)
+def _by_word(rows: Rows, starts: Indices, at: int, width: int, own: Any, offset: int) -> Any:
     if width == 8:
-        prefetch(rows, starts[np.uint64(at + 16)])
-        for offset in range(8, rows.shape[1], 8):
-            prefetch(rows, starts[np.uint64(at + 16)] + offset)
-            rest = load(others, child * rows.shape[1] + offset, 8)
-            total += popcount(load_rows(rows, starts, at, 4, 8, offset) ^ rest)
-    return total
+        prefetch(rows, starts[np.uint64(at + 32)] + offset)
+    return popcount(load_rows(rows, starts, at, 4, width, offset) ^ own)
 
 
 @inline
-def _by_quarter(rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int) -> Any:
+def _by_quarter(rows: Rows, starts: Indices, at: int, width: int, own: Any, offset: int) -> Any:
     """Lane i of each quarter has, in its two halves, the counts of that quarter of vector i's two words."""
-    first = _by_word(rows, starts, at, width, own, others, child)
-    low = squeeze(first, _by_word(rows, starts, at + 1, width, own, others, child))
-    third = _by_word(rows, starts, at + 2, width, own, others, child)
-    return squeeze(low, squeeze(third, _by_word(rows, starts, at + 3, width, own, others, child)))
+    first = _by_word(rows, starts, at, width, own, offset)
+    low = squeeze(first, _by_word(rows, starts, at + 1, width, own, offset))
+    third = _by_word(rows, starts, at + 2, width, own, offset)
+    return squeeze(low, squeeze(third, _by_word(rows, starts, at + 3, width, own, offset)))
 
 
 @inline
-def _by_half(rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int) -> Any:
-    low = _by_quarter(rows, starts, at, width, own, others, child)
-    return add_quarters(low, _by_quarter(rows, starts, at + 32 // width, width, own, others, child))
+def _by_half(rows: Rows, starts: Indices, at: int, width: int, own: Any, offset: int) -> Any:
+    low = _by_quarter(rows, starts, at, width, own, offset)
+    return add_quarters(low, _by_quarter(rows, starts, at + 32 // width, width, own, offset))
 
 
 @inline
-def hamming_distances(
-    rows: Rows, starts: Indices, at: int, width: int, own: Any, others: Rows, child: int
-) -> Any:
-    """From `others[child]`, which is `own` when `repeated`, to the rows at `starts[at:]`, times 2^16."""
+def hamming_distances(rows: Rows, starts: Indices, at: int, width: int, own: Any, offset: int) -> Any:
+    """From `own` to the rows at `starts[at:]`, or to their eight words from `offset` on, times 2^16."""
     if width == 1:
-        low = _by_word(rows, starts, at, 1, own, others, child)
-        return as_32_bits(join(low, _by_word(rows, starts, at + 8, 1, own, others, child))) << 16
+        low = _by_word(rows, starts, at, 1, own, offset)
+        return as_32_bits(join(low, _by_word(rows, starts, at + 8, 1, own, offset))) << 16
     if width == 2:
-        pairs = _by_quarter(rows, starts, at, width, own, others, child)
+        pairs = _by_quarter(rows, starts, at, width, own, offset)
     else:
-        pairs = _by_half(rows, starts, at, width, own, others, child)
+        pairs = _by_half(rows, starts, at, width, own, offset)
     if width == 8:
-        pairs = add_quarters(pairs, _by_half(rows, starts, at + 8, width, own, others, child))
+        pairs = add_quarters(pairs, _by_half(rows, starts, at + 8, width, own, offset))
     return (pairs + (pairs << 16)) & 0xFFFF0000

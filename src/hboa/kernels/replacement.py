@@ -25,6 +25,7 @@ class Windows(NamedTuple):
     size: int
     places: Indices  # 0, 1, ... up to the size, then NOWHERE
     members: Indices  # room for two windows: the next one is drawn while this one is searched
+    tails: Indices  # by place: what the words after the first eight add to a distance
     nearest: Integers  # shared, by offspring of a batch: the distance times 2^32, plus the member
     replaced: Integers  # the members that a batch has replaced
 
@@ -61,9 +62,16 @@ def _tournaments_of_width(
     for child in range(first - 1, stop):  # the first turn only draws a window
         states = states_from(stream, (child + 1) * ((windows.size + 1) >> 1))
         own = repeated(offspring, max(child, 0), width)
+        for offset in range(8, words, 8):
+            tail = load(offspring, max(child, 0) * words + offset, 8)
+            for at in range(0, windows.size, 16):
+                distances = hamming_distances(rows, members, current + at, 8, tail, offset)
+                store(windows.tails, at, distances + load(windows.tails, at, 16) if offset > 8 else distances)
         best = load(windows.places, 0, 16) | NOWHERE
         for at in range(0, windows.size, 16):
-            distances = hamming_distances(rows, members, current + at, width, own, offspring, max(child, 0))
+            distances = hamming_distances(rows, members, current + at, width, own, 0)
+            if width == 8:
+                distances += load(windows.tails, at, 16)
             best = minimum(best, distances | load(windows.places, at, 16))
             store(members, upcoming + at, sixteen_indices(states, len(rows) - 1) * words)
             states += EIGHT_DRAWS
