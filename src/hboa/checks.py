@@ -9,6 +9,7 @@ from hboa.errors import InputError
 
 MAX_SIZE = 32_768
 MAX_POPULATION = 2**24  # the largest count whose fixed-point score fits in 64 bits
+MAX_BITS = 2**37  # in a population, whose words the kernels number in 32 bits
 
 
 def checked_number(name: str, value: Any, kind: type, low: float, high: float) -> Any:

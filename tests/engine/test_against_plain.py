@@ -14,6 +14,7 @@ from hboa.engine import packing, structure
 from hboa.engine.evolution import Evolution
 from hboa.engine.settings import CHOICES, preset
 from hboa.kernels.layout import unpack
+from hboa.kernels.network import CERTAIN
 from hboa.problems.builtin import builtin
 
 
@@ -77,6 +78,15 @@ def check_variant(name, size, population, seed, chosen, generations=4):
 def test_each_model_under_each_metric(model, metric):
     chosen = preset("boa", model=model, metric=metric, max_parents=4, tournament_size=4, t_sb=2)
     assert check_variant("trap5", 10, 1500, 7, chosen).edges()
+
+
+@pytest.mark.parametrize("model", CHOICES["model"])
+def test_every_tree_but_no_graph_is_sampled_as_a_deep_one(model, monkeypatch):
+    """Strong selection soon gives leaves a chance of 1, with whose top byte one solution in 256 ties."""
+    monkeypatch.setattr("hboa.engine.model.DEEP", 1)
+    chosen = preset(model=model, max_parents=5, penalty=0.2, tournament_size=8, replacement="full")
+    chances = check_variant("trap5", 15, 2500, 3, chosen).model.network.chances
+    assert chances.min() < CERTAIN == chances.max()
 
 
 def test_boa_across_a_word_boundary():

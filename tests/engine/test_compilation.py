@@ -23,6 +23,7 @@ for name, size, population, settings in [
     ("htrap", 243, 4500, preset(max_generations=3, t_sb=2)),
     ("trap5", 515, 700, preset(max_generations=2)),
     ("trap5", 1030, 2046, preset(max_generations=2)),
+    ("trap5", 1030, 7000, preset(max_generations=1)),
     ("trap5", 330, 254, preset(max_generations=2)),
     ("trap5", 330, 2**16, preset(max_generations=1)),
     ("dec3-exp", 129, 3000, preset("boa", max_generations=5, selection="truncation")),

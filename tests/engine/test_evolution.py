@@ -161,3 +161,9 @@ def test_settings_have_one_spelling():
     assert chosen == preset("boa", penalty=1.0, start_network=((0, 1), (2, 1)), max_generations="2n+5")
     assert Settings(**chosen.changes()) == chosen
     assert chosen.generation_cap(10) == 25
+
+
+def test_a_population_of_too_many_bits_is_refused():
+    preset().check_fit(2**15, 2**22)
+    with pytest.raises(InputError, match="population: use at most 4,194,304 solutions of 32,768 bits"):
+        Evolution(2**15, 2**22 + 1, preset(), 1)

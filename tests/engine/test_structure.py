@@ -18,7 +18,10 @@ def learned(bits, members, chosen, threads=1):
     model = Model(bits.shape[1], len(bits), chosen, threads)
     model.observe(pack(bits), members.astype(np.uint32))
     model.learn_structure()
-    network, trees = model.network, []
+    network, trees, built = model.network, [], model.network.chances.copy()
+    model.observe(pack(bits), members.astype(np.uint32))
+    model.learn_parameters()
+    np.testing.assert_array_equal(network.chances, built)
     for variable in range(bits.shape[1]):
         first, stop = network.first_step[variable : variable + 2]
         leaves = [()]
@@ -40,17 +43,7 @@ def skewed_bits(random, count, size, varying):
     return bits
 
 
-@settings(max_examples=40, derandomize=True, deadline=None)
-@given(
-    st.sampled_from([20, 100, 200, 330, 580]),
-    st.sampled_from([3, 14, 30, 62, 150, 360, 361, 700]),
-    st.sampled_from([0.15, 0.5]),
-    st.sampled_from([1, 4, 64]),
-    st.integers(0, 2**32),
-)
-def test_trees_and_chances_are_the_plain_ones(size, count, penalty, small_share, seed):
-    random = np.random.default_rng(seed)
-    bits, members = skewed_bits(random, count, size, 14), random.integers(count, size=count)
+def check_against_plain(bits, members, penalty, small_share):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(structure, "SMALL_SHARE", small_share)
         found = learned(bits, members, preset(penalty=penalty))
@@ -58,6 +51,45 @@ def test_trees_and_chances_are_the_plain_ones(size, count, penalty, small_share,
     for variable, tree in enumerate(plain_hboa.learn_trees(data, penalty)):
         seen = {leaf: data[plain_hboa.reaches(leaf, data), variable] for leaf in tree}
         assert found[variable] == {leaf: own.sum() * CERTAIN // len(own) for leaf, own in seen.items()}
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(
+    st.sampled_from([20, 100, 200, 330, 580]),
+    st.sampled_from([3, 14, 30, 62, 150, 240, 241, 700]),
+    st.sampled_from([0.15, 0.5]),
+    st.sampled_from([1, 4, 64]),
+    st.integers(0, 2**32),
+)
+def test_trees_and_chances_are_the_plain_ones(size, count, penalty, small_share, seed):
+    random = np.random.default_rng(seed)
+    bits, members = skewed_bits(random, count, size, 14), random.integers(count, size=count)
+    check_against_plain(bits, members, penalty, small_share)
+
+
+@settings(max_examples=16, derandomize=True, deadline=None)
+@given(
+    st.sampled_from([20, 100, 200, 580]),
+    st.sampled_from([1023, 1024, 2048, 2049, 3071]),
+    st.sampled_from([0, 1, 2100]),
+    st.sampled_from([1, 8]),
+    st.integers(0, 2**32),
+)
+def test_a_pair_counts_as_two_solutions(size, pairs, singles, small_share, seed):
+    """Pairs fill whole blocks of 2,048 rows: here none, or one with a gap, or one with some left over."""
+    random = np.random.default_rng(seed)
+    bits = skewed_bits(random, 2 * pairs + singles, size, 8)
+    members = np.concatenate([random.integers(pairs, size=pairs).repeat(2), pairs + np.arange(singles)])
+    check_against_plain(bits, random.permutation(members), 0.5, small_share)
+
+
+@pytest.mark.parametrize("small_share", [1, 1000])
+def test_the_greatest_gains_fit_their_estimates(small_share):
+    """An exact copy of an even variable gains the most. Had that overflowed, a near copy would win."""
+    for count in range(8, 250):
+        bits = np.tile(np.arange(count)[:, None] % 2, 4)
+        bits[0, 1] = bits[: count // 4, 2] = 1
+        check_against_plain(bits, np.arange(count), 0.5, small_share)
 
 
 @pytest.mark.parametrize(("metric", "threads"), [("k2", 1), ("bic", 2)])

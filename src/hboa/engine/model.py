@@ -7,7 +7,7 @@ import numpy as np
 from hboa.engine.crew import new_board, together
 from hboa.engine.settings import Edges, Settings
 from hboa.engine.structure import LEAST_SHARE, StructureSearch
-from hboa.kernels.descent import LOOKAHEAD, PLAN_WIDTH, Sampler
+from hboa.kernels.descent import LOOKAHEAD, PLAN_WIDTH
 from hboa.kernels.layout import (
     BLOCK_WORDS,
     Indices,
@@ -18,14 +18,9 @@ from hboa.kernels.layout import (
     on_huge_pages,
     row_words,
 )
-from hboa.kernels.network import (
-    CERTAIN,
-    MERGE,
-    PARENT,
-    VARIABLE,
-    Network,
-)
+from hboa.kernels.network import CERTAIN, MERGE, PARENT, VARIABLE, Network
 from hboa.kernels.parameters import learn_parameters
+from hboa.kernels.planes import Sampler
 from hboa.kernels.sampling import sample
 from hboa.kernels.selected import Selected, gather
 from hboa.kernels.transpose import fill_columns, fill_rows, new_tile
@@ -49,7 +44,8 @@ class Model:
         self._tile = new_tile()
         self._search = StructureSearch(self._selected, settings, threads)
         self._board = new_board(threads, self._samples.size, LEAST_SHARE)
-        self._most_leaves, self._deep = 0, sys.maxsize if settings.model == "graphs" else DEEP
+        self._deep = sys.maxsize if settings.model == "graphs" else DEEP  # merged leaves make no tree
+        self._most_leaves = 0
         chances = np.full(size, np.multiply(settings.initial_bias, CERTAIN)).astype(np.int64)
         self.adopt(
             Network(np.arange(size), np.zeros(size + 1, np.int64), np.zeros((0, 4), np.int32), chances)
@@ -83,18 +79,15 @@ class Model:
 
     def learn_parameters(self) -> None:
         shared, threads = (self.network, self._selected), len(self._board)
-        together(
-            self._board,
-            lambda i: learn_parameters(*shared, self._samplers[i].masks, self._sums[i], i, threads),
-        )
+        rooms = [(sampler.masks, sums) for sampler, sums in zip(self._samplers, self._sums, strict=True)]
+        together(self._board, lambda i: learn_parameters(*shared, *rooms[i], i, threads))
 
     def sample(self, seed: Seed, generation: int, rows: Rows) -> None:
         """Fill `rows`. This may overwrite what was observed."""
         if self._samples.shape[1] != column_words(len(rows)):
             self._samples = aligned((len(self._samples), column_words(len(rows))))
-        together(
-            self._board, lambda i: sample(self.network, seed, generation, self._samples, self._samplers[i])
-        )
+        shared = (self.network, seed, generation, self._samples)
+        together(self._board, lambda i: sample(*shared, self._samplers[i]))
         fill_rows(self._samples, rows, self._tile)
 
     def edges(self) -> Edges:

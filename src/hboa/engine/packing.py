@@ -36,16 +36,11 @@ class Packing:
         self._unsettled, order = unsettled, np.argsort(ancestors, kind="stable")
         sources, words = places.place[order], math.ceil(size / 64)
         places.variable[:], places.place[order], places.reach[:] = order, np.arange(size), words
-        fill_rows(
-            self._counter.columns[order],
-            self._counter.rows[:-1][: 64 * self._counter.extent[USED]],
-            new_tile(),
-        )
+        rows_in_use = self._counter.rows[:-1][: 64 * self._counter.extent[USED]]
+        fill_rows(self._counter.columns[order], rows_in_use, new_tile())
         ancestor_columns = aligned((64 * words, column_words(size)))
-        ancestor_columns[:size, :words], ancestor_columns[size:] = (
-            graph.ancestors[order, :words],
-            ~np.uint64(0),
-        )
+        ancestor_columns[:size, :words] = graph.ancestors[order, :words]
+        ancestor_columns[size:] = ~np.uint64(0)  # no parent stands in the rest of the last word
         fill_rows(ancestor_columns, graph.descendants, new_tile())
         move_counts[long_counts](leaves, graph, sources, np.empty_like(totals))
         totals[0, :size] = totals[0, sources]

@@ -7,6 +7,7 @@ from hboa.engine.selection import Truncation
 from hboa.engine.settings import Settings
 from hboa.kernels.layout import Keys, Rows, Seed, aligned, row_words
 from hboa.kernels.replacement import BATCH, NOWHERE, Windows, replace_members, restricted_tournaments
+from hboa.kernels.rows import AHEAD
 
 _LEAST_SHARE = 2048  # words of rows that a thread must compare to pay for its meetings
 
@@ -23,7 +24,7 @@ class RestrictedTournaments:
             Windows(
                 window,
                 places,
-                aligned((2 * len(places) + 64,), np.uint32),
+                aligned((2 * (len(places) + AHEAD),), np.uint32),
                 aligned(places.shape, np.uint32),
                 *batch,
             )

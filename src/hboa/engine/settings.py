@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from hboa.checks import MAX_POPULATION, MAX_SIZE, checked_choice, checked_number
+from hboa.checks import MAX_BITS, MAX_POPULATION, MAX_SIZE, checked_choice, checked_number
 from hboa.errors import InputError
 
 Edges = tuple[tuple[int, int], ...]
@@ -95,6 +95,8 @@ class Settings:
         """Refuse a problem size or a population that these settings cannot run on."""
         checked_number("size", size, int, 1, MAX_SIZE)
         checked_number("population", population, int, 1, MAX_POPULATION)
+        if size * population > MAX_BITS:
+            raise InputError(f"population: use at most {MAX_BITS // size:,} solutions of {size:,} bits")
         for name in ("start_network", "prior_network"):
             if any(max(edge) >= size for edge in getattr(self, name)):
                 raise InputError(f"{name}: number the variables from 0 to {size - 1}")

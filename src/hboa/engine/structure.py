@@ -35,8 +35,7 @@ class StructureSearch:
     def __init__(self, selected: Selected, settings: Settings, threads: int) -> None:
         rows, columns = selected.rows, selected.columns
         size, count = len(columns), len(rows) - 1
-        self._count = count
-        self._way = _way_to_grow(settings)
+        self._count, self._way = count, _way_to_grow(settings)
         self._is_wide = size >= packing.LEAST_SIZE
         self._long_counts = int(count >= 2**16)  # which of a pair of kernels to call
         self._small = count // SMALL_SHARE if settings.model == "trees" else -1
@@ -104,7 +103,8 @@ class StructureSearch:
         network = Network(
             _integers(size), _integers(size + 1), np.empty((steps, 4), np.int32), _integers(steps + size)
         )
-        finish[self._long_counts](self._leaves, self._graph, self._searches[0].totals, self._count, network)
+        found = (self._leaves, self._graph, self._searches[0].totals, self._count)
+        together(self._board, lambda i: finish[self._long_counts](*found, network, self._board, i))
         return network
 
     def _try(self, pack: packing.Packing | None) -> bool:

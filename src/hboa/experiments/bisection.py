@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hboa.checks import MAX_POPULATION
+from hboa.checks import MAX_BITS, MAX_POPULATION
 from hboa.engine.memory import peak_bytes
 from hboa.engine.settings import Settings
 from hboa.experiments.cell import Cell, Experiment, Json
@@ -44,7 +44,7 @@ def bisection_cell(
     factor = START_FACTORS.get(problem.get("builtin", ""), OTHER_START_FACTOR)
     floor = max(2, len(settings.initial_population))
     start = max(floor, round(factor * problem["size"] ** 1.25))
-    cap = max_population or min(CAP_FACTOR * start, MAX_POPULATION)
+    cap = max_population or min(CAP_FACTOR * start, MAX_POPULATION, MAX_BITS // problem["size"])
     settings.check_fit(problem["size"], cap)
     return Cell(
         experiment="bisection",

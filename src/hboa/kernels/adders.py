@@ -6,7 +6,7 @@ import numpy as np
 
 from hboa.kernels.jit import inline
 from hboa.kernels.layout import Indices, Rows, Words
-from hboa.kernels.rows import load_rows
+from hboa.kernels.rows import AHEAD, load_rows
 from hboa.kernels.vectors import as_items_of, join, load, prefetch, splat, spread_bits, store, word_at
 
 COUNTER_BITS = 32  # every eight words of a row have this many planes
@@ -21,7 +21,7 @@ def _full_adder(a: Any, b: Any, c: Any) -> Any:
 def _add_two(ones: Any, rows: Rows, starts: Indices, at: int, width: int, offset: int) -> Any:
     if width == 8:
         for i in (at, at + 1):
-            prefetch(rows, starts[np.uint64(i + 32)] + offset)
+            prefetch(rows, starts[np.uint64(i + AHEAD)] + offset)
     first = load_rows(rows, starts, at, 1, width, offset)
     return _full_adder(ones, first, load_rows(rows, starts, at + 8 // width, 1, width, offset))
 

@@ -13,7 +13,7 @@ import math
 
 import numpy as np
 
-from hboa.kernels.graph import Graph, barrier
+from hboa.kernels.graph import Graph, allowed_parents
 from hboa.kernels.jit import inline
 from hboa.kernels.pool import NONE, ONES, ROOM, ZEROS, Leaves
 from hboa.kernels.scores import Score
@@ -66,10 +66,10 @@ def add_ceilings(search: Search, leaves: Leaves, score: Score, leaf: int, size: 
 @inline
 def highest_ceiling(search: Search, graph: Graph, variable: int, least: float) -> int:
     """Sink the candidates that are not allowed. Return the highest one's place, or NONE if under `least`."""
-    barred, mask = barrier(graph, variable)
+    allowed, flip = allowed_parents(graph, variable)
     highest = to_floats(splat(0, 64)) - np.inf
     for word in range(graph.places.reach[variable]):
-        ceilings = keep_lanes(load(search.ceilings, 64 * word, 64), barred[word] ^ mask, -np.inf)
+        ceilings = keep_lanes(load(search.ceilings, 64 * word, 64), allowed[word] ^ flip, -np.inf)
         store(search.ceilings, 64 * word, ceilings)
         highest = maximum(highest, ceilings)
     top = greatest_float(highest)

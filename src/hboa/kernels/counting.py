@@ -1,6 +1,7 @@
 """Counting, for every candidate parent at once, its ones among some of the selected solutions.
 
 Solutions come as a mask with one bit each, or as a list of `starts`: their rows' numbers times their words.
+The rows that stand for a pair of solutions come first in both.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -33,9 +34,9 @@ _FEW_WORDS = 48  # up to here adders do not pay
 
 
 class Counter(NamedTuple):
-    """The selected solutions, and from `masks` on one thread's room to count them."""
+    """The fields of `Selected`, and from `masks` on one thread's room to count them."""
 
-    rows: Rows  # their bits stand by place. The last is all zeros
+    rows: Rows  # their bits stand by place
     columns: Columns
     present: Words
     extent: Integers
@@ -136,7 +137,7 @@ def _count(counter: Counter, pairs: int, count: int, width: int, counts: Counts,
 
 @subroutine
 def count_listed(counter: Counter, pairs: int, count: int, counts: Counts, lines: Lines) -> None:
-    """Count `counter.starts[:count]`, the first few twice. A constant width makes a loop for each."""
+    """Count `counter.starts[:count]`, which begin with pairs. A constant width makes a loop for each."""
     if counter.rows.shape[1] == 1:
         _count(counter, pairs, count, 1, counts, lines)
     elif counter.rows.shape[1] == 2:

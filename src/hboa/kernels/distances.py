@@ -9,7 +9,7 @@ import numpy as np
 
 from hboa.kernels.jit import inline
 from hboa.kernels.layout import Indices, Rows
-from hboa.kernels.rows import load_rows
+from hboa.kernels.rows import AHEAD, load_rows
 from hboa.kernels.vectors import add_quarters, as_32_bits, join, load, popcount, prefetch, splat, squeeze
 
 
@@ -31,7 +31,7 @@ def repeated(rows: Rows, member: int, width: int) -> Any:
 @inline
 def _by_word(rows: Rows, starts: Indices, at: int, width: int, own: Any, offset: int) -> Any:
     if width == 8:
-        prefetch(rows, starts[np.uint64(at + 32)] + offset)
+        prefetch(rows, starts[np.uint64(at + AHEAD)] + offset)
     return popcount(load_rows(rows, starts, at, 4, width, offset) ^ own)
 
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from hboa.kernels.counting import Counts
-from hboa.kernels.graph import Graph, barrier
+from hboa.kernels.graph import Graph, allowed_parents
 from hboa.kernels.jit import inline
 from hboa.kernels.pool import ONES, ROOM, ZEROS, Leaves
-from hboa.kernels.scores import BIT, FINEST_ROUNDING, FRACTION_BITS, Score, perfect_gain
+from hboa.kernels.scores import BIT, FRACTION_BITS, Score, perfect_gain
 from hboa.kernels.search import Search, list_reaching
 from hboa.kernels.vectors import (
     as_8_bits,
@@ -26,9 +26,10 @@ from hboa.kernels.vectors import (
     store,
 )
 
-MOST_MEMBERS = 240  # a split gains at most a bit for each, which must fit in a byte
-_MOST_LOST = 8  # bits, more than any split of so few loses under K2
-_ERROR = 2  # in units: an estimate is less than this above its gain, and less than 1 below
+_MOST_LOST = 8  # bits, more than any split of so few loses under K2. Estimates count up from there
+# Each term is rounded down, and two are subtracted. So an estimate is less than 2 units above its gain and
+# less than 1 below, and the best split's estimate is at most this far under the greatest.
+_ERROR = 2
 
 
 @inline
@@ -38,6 +39,7 @@ def _terms(score: Score, rounding: int, is_whole: int, members: int) -> Any:
 
 @inline
 def _term(terms: Any, moved: Any, members: int) -> Any:
+    """Terms are symmetric, so half a table will do."""
     return look_up(terms, minimum(moved, as_8_bits(splat(members, 64)) - moved))
 
 
@@ -48,24 +50,22 @@ def list_by_estimate(
     """List the contenders, and return how many they are."""
     record, width = leaves.records[np.uint64(leaf)], counts.shape[1]
     zeros, ones, line = record[ZEROS], record[ONES], 2 * record[ROOM] * width
-    span = (perfect_gain(score, zeros, ones) + score.leaf_cost) // BIT + _MOST_LOST + 3
-    rounding = min(FINEST_ROUNDING, np.int64(span < 128) + np.int64(span < 64))  # 2^rounding units to a bit
+    span = _MOST_LOST + (perfect_gain(score, zeros, ones) + score.leaf_cost) // BIT + 1 + _ERROR
+    rounding = np.int64(span < 128) + np.int64(span < 64)  # the finest whose estimates fit
+    nothing = _MOST_LOST << rounding
     of_zeros, of_ones = _terms(score, rounding, 0, zeros), _terms(score, rounding, 0, ones)
-    of_all, nothing = (
-        _terms(score, rounding, 1, zeros + ones) + (_MOST_LOST << rounding),
-        _MOST_LOST << rounding,
-    )
+    of_all = _terms(score, rounding, 1, zeros + ones) + nothing
     greatest, reach = as_8_bits(splat(0, 64)), graph.places.reach[variable]
-    barred, mask = barrier(graph, variable)
+    allowed, flip = allowed_parents(graph, variable)
     for word in range(reach):
         moved_zeros = as_8_bits(load(counts, line + 64 * word, 64))
         moved_ones = as_8_bits(load(counts, line + width + 64 * word, 64))
         estimates = _term(of_all, moved_zeros + moved_ones, zeros + ones)
         estimates -= _term(of_zeros, moved_zeros, zeros) + _term(of_ones, moved_ones, ones)
-        estimates = keep_lanes(estimates, barred[word] ^ mask, 0)
+        estimates = keep_lanes(estimates, allowed[word] ^ flip, 0)
         store(search.estimates, 64 * word, estimates)
         greatest = maximum(greatest, estimates)
     unit, top = FRACTION_BITS - rounding, greatest_lane(greatest)
     bar = nothing + ((score.leaf_cost - score.edge_cost) >> unit)
-    least = max(1, bar, top - _ERROR + (-2 * score.edge_cost >> unit))
+    least = max(1, bar, top - _ERROR + (-2 * score.edge_cost >> unit))  # the prior adds or takes its cost
     return list_reaching(search, search.estimates, reach, least) if top >= least else 0

@@ -16,7 +16,7 @@ class Graph(NamedTuple):
 
     parents: WordMatrix
     ancestors: WordMatrix  # a variable counts among its own ancestors and descendants
-    descendants: WordMatrix  # each set holds places, and the padding of the last word in use
+    descendants: WordMatrix  # each set holds places, and also the rest of the last place's word
     favoured: WordMatrix  # each variable's parents in the prior network
     parent_count: Integers
     places: Places  # a search with a limit on parents leaves each variable in its own place
@@ -36,23 +36,23 @@ def flip(sets: WordMatrix, owner: int, variable: int) -> None:
 
 
 @inline
-def barrier(graph: Graph, child: int) -> tuple[Words, np.uint64]:
-    """Flipped by the mask, these words hold the places that the child has, or may take, as parents."""
+def allowed_parents(graph: Graph, child: int) -> tuple[Words, np.uint64]:
+    """The places of the parents that a child has or may take: a set, and the bits to flip in each word."""
     if graph.parent_count[np.uint64(child)] >= graph.max_parents:
         return graph.parents[np.uint64(child)], np.uint64(0)
     return graph.descendants[np.uint64(child)], ~np.uint64(0)
 
 
 @inline
-def allowed_parents(graph: Graph, child: int, word: int) -> np.uint64:
-    words, mask = barrier(graph, child)
-    return words[np.uint64(word)] ^ mask
+def _allowed_word(graph: Graph, child: int, word: int) -> np.uint64:
+    words, flipped = allowed_parents(graph, child)
+    return words[np.uint64(word)] ^ flipped
 
 
 @inline
 def is_allowed(graph: Graph, parent: int, child: int) -> bool:
     place = graph.places.place[np.uint64(parent)]
-    return (allowed_parents(graph, child, place >> 6) >> np.uint64(place & 63)) & np.uint64(1) != 0
+    return (_allowed_word(graph, child, place >> 6) >> np.uint64(place & 63)) & np.uint64(1) != 0
 
 
 @inline
@@ -65,7 +65,7 @@ def are_related(graph: Graph, one: int, other: int) -> bool:
 def shorten_reach(graph: Graph, child: int) -> None:
     """Only for searches that never delete an edge."""
     reach = graph.places.reach
-    while reach[child] and not allowed_parents(graph, child, reach[child] - 1):
+    while reach[child] and not _allowed_word(graph, child, reach[child] - 1):
         reach[child] -= 1
 
 

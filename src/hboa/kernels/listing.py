@@ -1,4 +1,4 @@
-"""Lists of solutions or of places: making one from a mask, copying it and dividing it."""
+"""Lists of solutions or of variables: making one from a mask, copying it and dividing it."""
 
 from typing import Any
 
@@ -55,25 +55,21 @@ def copy_list(source: Indices, start: int, target: Indices, place: int, count: i
 
 
 @inline
-def _two_bits(rows: Rows, listed: Indices, at: int, word: int, shift: np.uint64) -> np.uint64:
-    one = np.uint64(1)
-    return (word_at(rows, listed[np.uint64(at)] + word) >> shift & one) + (
-        (word_at(rows, listed[np.uint64(at + 1)] + word) >> shift & one) << one
-    )
+def _bit(rows: Rows, listed: Indices, at: int, bit: int) -> np.int64:
+    return np.int64(word_at(rows, listed[np.uint64(at)] + (bit >> 6)) >> np.uint64(bit & 63)) & 1
 
 
 @inline
-def _four_bits(rows: Rows, listed: Indices, at: int, word: int, shift: np.uint64) -> np.uint64:
-    return _two_bits(rows, listed, at, word, shift) + (
-        _two_bits(rows, listed, at + 2, word, shift) << np.uint64(2)
-    )
+def _four_bits(rows: Rows, listed: Indices, at: int, bit: int) -> int:
+    low = _bit(rows, listed, at, bit) + 2 * _bit(rows, listed, at + 1, bit)
+    return low + 4 * (_bit(rows, listed, at + 2, bit) + 2 * _bit(rows, listed, at + 3, bit))
 
 
 @inline
-def _eight_bits(rows: Rows, listed: Indices, at: int, word: int, shift: np.uint64) -> np.uint64:
-    return _four_bits(rows, listed, at, word, shift) + (
-        _four_bits(rows, listed, at + 4, word, shift) << np.uint64(4)
-    )
+def _sixteen_bits(rows: Rows, listed: Indices, at: int, bit: int) -> int:
+    """One bit of each of sixteen listed rows."""
+    low = _four_bits(rows, listed, at, bit) + 16 * _four_bits(rows, listed, at + 4, bit)
+    return low + 256 * (_four_bits(rows, listed, at + 8, bit) + 16 * _four_bits(rows, listed, at + 12, bit))
 
 
 @subroutine
@@ -82,20 +78,17 @@ def divide_list(rows: Rows, bit: int, listed: Indices, first: int, ends: Ends, s
 
     The list has four parts, which end at `ends`. Return where they end among those that move, from 0.
     """
-    word, shift, stop = bit >> 6, np.uint64(bit & 63), ends[3]
-    after, staying, moving = load(listed, stop, 16), first, 0
-    left, moved = (
-        join(join(splat(ends[0], 1), splat(ends[1], 1)), join(splat(ends[2], 1), splat(stop, 1))) - first,
-        splat(0, 4),
-    )
+    stop = ends[3]
+    after, staying, moving = load(listed, stop, 16), first, 0  # stores overrun the list
+    left = join(join(splat(ends[0], 1), splat(ends[1], 1)), join(splat(ends[2], 1), splat(stop, 1))) - first
+    moved = splat(0, 4)
     for at in range(first, stop, 16):
-        low = _eight_bits(rows, listed, at, word, shift)
-        moves = np.int64(low + (_eight_bits(rows, listed, at + 8, word, shift) << np.uint64(8)))
-        starts, lanes, here = load(listed, at, 16), (1 << min(stop - at, 16)) - 1, minimum(left, splat(16, 4))
+        starts, moves = load(listed, at, 16), _sixteen_bits(rows, listed, at, bit)
         store(listed, staying, compress(starts, ~moves))
         store(spare, moving, compress(starts, moves))
-        staying, moving = staying + popcount(~moves & lanes), moving + popcount(moves & lanes)
-        left, moved = left - here, moved + popcount((splat(1, 4) << here) - 1 & moves)
+        within, here = (1 << min(stop - at, 16)) - 1, minimum(left, splat(16, 4))
+        staying, moving = staying + popcount(~moves & within), moving + popcount(moves & within)
+        left, moved = left - here, moved + popcount(((splat(1, 4) << here) - 1) & moves)
     copy_list(spare, 0, listed, staying, moving)
     store(listed, stop, after)
     return lane(moved, 0), lane(moved, 1), lane(moved, 2), moving

@@ -3,17 +3,29 @@
 Both numbers come as bit planes, each with one bit of many solutions. The top planes decide most of them.
 """
 
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from hboa.kernels.jit import inline
+from hboa.kernels.layout import IntegerMatrix, WordMatrix
 from hboa.kernels.network import RESOLUTION
 from hboa.kernels.random import GAMMA, mix, state_at
 from hboa.kernels.vectors import lane_numbers, nonzero_lanes
 
 # Each number below 16 as its four binary digits, the top one first, and each digit as a whole word.
 _DIGITS = -(np.arange(16)[:, None] >> np.arange(3, -1, -1) & 1)
+
+
+class Sampler(NamedTuple):
+    """One thread's room to sample, with a line of each matrix for every leaf."""
+
+    masks: WordMatrix
+    listed: IntegerMatrix
+    plan: Annotated[np.ndarray, "u4[:, ::1]"]
+    deep: int  # a variable with this many steps has a deep tree
+    first_word: int  # of the thread's blocks
+    stride: int
 
 
 @inline
@@ -46,5 +58,5 @@ def compare_digit(stream: np.uint64, plane: int, word: int, chance_planes: Any, 
 @inline
 def uniform_number(stream: np.uint64, word: int, bit: np.uint64) -> int:
     """All the planes of the solution that this bit of a word marks."""
-    planes = ~lane_numbers(RESOLUTION) + RESOLUTION
+    planes = lane_numbers(RESOLUTION) ^ (RESOLUTION - 1)  # plane 0 is the top bit
     return nonzero_lanes(mix((planes << 32) * GAMMA + state_at(stream, word)) & bit)

@@ -7,22 +7,22 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from hboa.kernels.counting import NONE, Counts
+from hboa.kernels.counting import NONE, Counts, Lines
 from hboa.kernels.jit import inline
 from hboa.kernels.layout import IntegerMatrix, Integers, WordMatrix
 from hboa.kernels.network import Steps
+from hboa.kernels.scores import BYTE_MEMBERS
 
-# A leaf's record. Its solutions are counted, and may be listed, by the value of its variable.
-ZEROS, ONES, ZERO_PAIRS, ONE_PAIRS, FIRST, SHEET, ROOM, TREE, NUMBER, NEXT, PREVIOUS, CHOICE = range(12)
-PRIORITY = 12
-RECORD_WIDTH = 13
+# A leaf's record. Its solutions are counted by the value of its variable. A small leaf's list starts at
+# FIRST, and has four parts: the rows that stand for two zeros, for one zero, for two ones and for one one.
+ZEROS, ONES, ZERO_PAIRS, ONE_PAIRS, FIRST, SHEET, ROOM = range(7)
+TREE, NUMBER, NEXT, PREVIOUS, CHOICE, PRIORITY, RECORD_WIDTH = range(7, 14)
 # A thread's line of `usage`: for each kind of space the next unused place, then at + END its end,
 # and at + FREE the first that was given back.
 RECORDS, ROOMS, SHEETS, STEPS, END, FREE, FULL = 0, 1, 2, 3, 4, 8, 12
 USAGE_WIDTH = 16
 # A step has the columns of a network's, then the solutions of the leaf that it makes.
 NEW_ZEROS, NEW_ONES, STEP_WIDTH = 4, 5, 6
-FEW = 240
 SHARERS = 0  # the entry of a sheet that says how many leaves use it
 
 
@@ -35,7 +35,7 @@ class Leaves(NamedTuple):
     records: IntegerMatrix
     masks: WordMatrix  # by room
     counts: Counts  # line 2 * room + value of the leaf's variable
-    tiny_counts: Annotated[np.ndarray, "u1[:, ::1]"]
+    tiny_counts: Annotated[np.ndarray, "u1[:, ::1]"]  # the same memory, as tiny leaves use it
     sheets: Annotated[np.ndarray, "u4[:, ::1]"]
     steps: Steps
     usage: IntegerMatrix
@@ -48,8 +48,18 @@ class Leaves(NamedTuple):
 
 @inline
 def is_tiny(leaves: Leaves, leaf: int) -> bool:
+    """A small leaf of so few solutions that it keeps its counts as bytes."""
     record = leaves.records[np.uint64(leaf)]
-    return (record[SHEET] != NONE) & (record[ZEROS] + record[ONES] <= FEW)
+    return (record[SHEET] != NONE) & (record[ZEROS] + record[ONES] <= BYTE_MEMBERS)
+
+
+@inline
+def smaller_side(records: IntegerMatrix, leaf: int, new: int, value: int, reach: int) -> tuple[int, Lines]:
+    """Only the smaller side of a split is counted, for each value. The other follows by subtraction."""
+    swap = (leaf ^ new) & -int(records[leaf, value] <= records[new, value])
+    smaller, larger = np.uint64(new ^ swap), np.uint64(leaf ^ swap)
+    part, whole, rest = records[smaller, ROOM], records[leaf, ROOM], records[larger, ROOM]
+    return new ^ swap, Lines(2 * part + value, 2 * whole + value, 2 * rest + value, reach)
 
 
 @inline

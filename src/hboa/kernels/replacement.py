@@ -62,7 +62,7 @@ def _tournaments_of_width(
     for child in range(first - 1, stop):  # the first turn only draws a window
         states = states_from(stream, (child + 1) * ((windows.size + 1) >> 1))
         own = repeated(offspring, max(child, 0), width)
-        for offset in range(8, words, 8):
+        for offset in range(8, words, 8):  # a pass for each cache line is faster than whole rows
             tail = load(offspring, max(child, 0) * words + offset, 8)
             for at in range(0, windows.size, 16):
                 distances = hamming_distances(rows, members, current + at, 8, tail, offset)

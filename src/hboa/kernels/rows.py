@@ -8,6 +8,8 @@ from hboa.kernels.jit import inline, kernel
 from hboa.kernels.layout import Indices, Rows, Words
 from hboa.kernels.vectors import join, load, store
 
+AHEAD = 32  # a long row is fetched this many entries of a list before it is read
+
 
 @inline
 def load_rows(rows: Rows, starts: Indices, at: int, step: int, width: int, offset: int) -> Any:

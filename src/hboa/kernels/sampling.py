@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from hboa.kernels.descent import Sampler, sample_deep_tree
+from hboa.kernels.descent import sample_deep_tree
 from hboa.kernels.jit import inline, kernel
 from hboa.kernels.layout import BLOCK_WORDS, Columns, Integers, Seed
 from hboa.kernels.network import CERTAIN, RESOLUTION, Network, Steps, take_step
-from hboa.kernels.planes import compare_digit, flip_digit
+from hboa.kernels.planes import Sampler, compare_digit, flip_digit
 from hboa.kernels.random import SAMPLING, draw, stream_for
 from hboa.kernels.vectors import load, splat, store, union_of_lanes
 

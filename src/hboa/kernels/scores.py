@@ -14,14 +14,15 @@ from hboa.kernels.layout import Integers, aligned
 
 FRACTION_BITS = 32
 BIT = 1 << FRACTION_BITS
-FINEST_ROUNDING = 2
+BYTE_MEMBERS = 240  # a split gains at most a bit for each solution, so the gains of this many fit in a byte
+ROUNDINGS = 3  # rounding r has 2^r units to a bit
 
 
 class Score(NamedTuple):
     part: Integers
     whole: Integers
     entropy_terms: Integers  # m log2 m, which is both `part` and `whole` under BIC
-    split_terms: Annotated[np.ndarray, "u1[::1]"]
+    split_terms: Annotated[np.ndarray, "u1[::1]"]  # for estimates of a split's gain
     is_k2: bool
     leaf_cost: int
     edge_cost: int  # for each edge by which a network differs from the prior network
@@ -64,14 +65,11 @@ def _tables(metric: str, length: int) -> tuple[Integers, Integers]:
 
 @cache
 def _split_terms(metric: str) -> np.ndarray:
-    """What `part` and `whole` lose when m < 256 is divided at k < 128, modulo 256 units of 2^-rounding bits.
-
-    They stand by rounding, table, m and k.
-    """
-    tables, (m, k) = np.stack([table[:256] for table in _tables(metric, 512)]), np.ogrid[:256, :128]
-    lost = tables[:, m] - tables[:, k] - tables[:, abs(m - k)]
-    terms = aligned((FINEST_ROUNDING + 1, *lost.shape), np.uint8)
-    terms[:] = [lost >> FRACTION_BITS - rounding for rounding in range(len(terms))]
+    """By rounding, table, m < 256 and k < 128: table[m] - table[k] - table[m - k], modulo 256 units."""
+    m, k = np.arange(256)[:, None], np.arange(128)
+    lost = np.array([table[m] - table[k] - table[abs(m - k)] for table in _tables(metric, 512)])
+    terms = aligned((ROUNDINGS, *lost.shape), np.uint8)
+    terms[:] = [lost >> FRACTION_BITS - rounding for rounding in range(ROUNDINGS)]
     return terms.ravel()
 
 

@@ -117,22 +117,31 @@ def steps_of(leaves: Leaves, thread: int) -> range:
 
 
 @kernel_pair
-def finish(leaves: Leaves, graph: Graph, totals: Counts, selected: int, network: Network) -> None:
+def finish(
+    leaves: Leaves,
+    graph: Graph,
+    totals: Counts,
+    selected: int,
+    network: Network,
+    board: IntegerMatrix,
+    thread: int,
+) -> None:
     """Order the variables, group the steps by variable, and take the chances from the leaves' counts."""
-    sort_parents_first(graph, network.order)
-    for variable in range(1, len(graph.parents)):
-        network.first_step[variable + 1] = network.first_step[variable] + leaves.step_count[variable - 1]
-    for thread in range(len(leaves.usage)):
-        for i in steps_of(leaves, thread):
-            step = leaves.steps[i]
-            if step[VARIABLE] != NONE:
-                place = network.first_step[step[VARIABLE] + 1]
-                network.first_step[step[VARIABLE] + 1] += 1
-                for column in range(4):
-                    network.steps[np.uint64(place), column] = step[column]
-                tally = as_tally(step[NEW_ZEROS] + step[NEW_ONES], np.int64(step[NEW_ONES]))
-                network.chances[np.uint64(place + step[VARIABLE] + 1)] = tally
-    for variable in range(len(graph.parents)):
+    if thread == 0:
+        sort_parents_first(graph, network.order)
+        for variable in range(1, len(graph.parents)):
+            network.first_step[variable + 1] = network.first_step[variable] + leaves.step_count[variable - 1]
+    meet(board, thread)
+    for i in steps_of(leaves, thread):
+        step = leaves.steps[i]
+        if step[VARIABLE] != NONE:
+            place = network.first_step[step[VARIABLE] + 1]
+            network.first_step[step[VARIABLE] + 1] += 1
+            store(network.steps, 4 * place, load(step, 0, 4))
+            tally = as_tally(step[NEW_ZEROS] + step[NEW_ONES], np.int64(step[NEW_ONES]))
+            network.chances[np.uint64(place + step[VARIABLE] + 1)] = tally
+    meet(board, thread)
+    for variable in range(thread, len(graph.parents), len(board)):
         ones = np.int64(totals[0, graph.places.place[variable]])
         network.chances[network.first_step[variable] + variable] = as_tally(selected, ones)
         settle_chances(network, variable)

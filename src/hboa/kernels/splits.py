@@ -1,20 +1,20 @@
 """Finding the best parent on which to split some leaves.
 
-A favourite, which is mostly near the best, sets a bar. Cheap bounds show that nearly all candidates fall
-short of it, and exact scores decide among the rest.
+Estimates or ceilings show that nearly all candidates fall short, and exact scores decide among the rest.
+Ceilings need a bar, which the candidate with the highest one sets.
 """
 
 import numpy as np
 
 from hboa.kernels.ceilings import add_ceilings, highest_ceiling
 from hboa.kernels.counting import Counter, Counts
-from hboa.kernels.estimates import MOST_MEMBERS, list_by_estimate
+from hboa.kernels.estimates import list_by_estimate
 from hboa.kernels.graph import Graph, holds, prior_change
 from hboa.kernels.jit import inline
-from hboa.kernels.leaves import count_anew
 from hboa.kernels.pool import NONE, ONES, ROOM, ZEROS, Leaves, is_tiny
-from hboa.kernels.scores import BIT, Score, bic_score, leaf_score, perfect_gain
+from hboa.kernels.scores import BIT, BYTE_MEMBERS, Score, bic_score, leaf_score, perfect_gain
 from hboa.kernels.search import Search, list_reaching
+from hboa.kernels.sheets import count_anew
 
 
 @inline
@@ -49,7 +49,7 @@ def _list_contenders(
 ) -> int:
     """List every place whose split may be the best and reach the bar. Return how many they are."""
     base, leaf = score.edge_cost, np.uint64(search.table[0])
-    if count == 1 and leaves.records[leaf, ZEROS] + leaves.records[leaf, ONES] <= MOST_MEMBERS:
+    if count == 1 and leaves.records[leaf, ZEROS] + leaves.records[leaf, ONES] <= BYTE_MEMBERS:
         return list_by_estimate(search, leaves, leaves.counts, graph, score, variable, leaf)
     for i in range(count):
         record = leaves.records[np.uint64(search.table[i])]

@@ -16,7 +16,7 @@ from hboa.kernels.crew import MESSAGE, meet
 from hboa.kernels.graph import Graph, add_edge, are_related, holds, is_allowed, shorten_reach
 from hboa.kernels.jit import inline, kernel_pair, subroutine
 from hboa.kernels.layout import IntegerMatrix
-from hboa.kernels.leaves import merge, merge_gain, set_aside, shrink, split
+from hboa.kernels.leaves import merge, merge_gain, split
 from hboa.kernels.pool import (
     CHOICE,
     FULL,
@@ -25,6 +25,7 @@ from hboa.kernels.pool import (
     NUMBER,
     PREVIOUS,
     PRIORITY,
+    SHEET,
     TREE,
     Leaves,
     following,
@@ -35,6 +36,7 @@ from hboa.kernels.pool import (
 from hboa.kernels.queue import pop, push
 from hboa.kernels.scores import Score
 from hboa.kernels.search import Search, begin
+from hboa.kernels.sheets import set_aside, shrink
 from hboa.kernels.splits import best_split
 
 # The ways to search. A limit on parents, a prior or merges make the order within one tree matter too.
@@ -93,13 +95,15 @@ def _sweep(
 ) -> None:
     """Advance some leaves until each would relate two variables anew, and has a priority below `due`.
 
-    A search that is not eager advances only the first.
+    A turn spares the large leaves that are not due: they keep their counts, and threads can share them later.
+    A search that is not eager advances only the first leaf.
     """
     waiting, after = span
     leaf = following(leaves, variable, waiting)
     while leaf != after and has_room(leaves, variable, np.int64(1)):
         record = leaves.records[np.uint64(leaf)]
-        if record[PRIORITY] == due or are_related(graph, variable, record[CHOICE]):
+        may_go_early = due == _ENDLESS or record[SHEET] != NONE
+        if record[PRIORITY] == due or (may_go_early and are_related(graph, variable, record[CHOICE])):
             _advance(search, leaves, counter, graph, score, way, variable, leaf)
             if way != EAGER:
                 return

@@ -1,6 +1,6 @@
 """Named primitives over LLVM's vector types: the only module that holds LLVM IR.
 
-LLVM lowers each to what the CPU has, so one code path serves every CPU and gives the same bits.
+Each is lowered to what the CPU has, so one code path serves every CPU and gives the same bits.
 Vectors hold unsigned integers or 32-bit floats, and take the usual operators with a vector or a number.
 """
 
