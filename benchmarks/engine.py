@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from measure import measure
 from peers import goldman_nanoseconds, pateda_nanoseconds
@@ -91,21 +92,25 @@ def cpus(_):
         )
 
 
+def costs_of_a_generation(size):
+    built, later = (measure("trap5", size, 24_000, t_sb=9, max_generations=g) for g in (1, 9))
+    bounded = measure("trap5", size, 24_000, max_generations=1, max_parents=4)
+    return {
+        "The first generation, which builds, ms": 1e3 * built["cpu"],
+        "The same with at most four parents a bit, ms": 1e3 * bounded["cpu"],
+        "Each of the next eight, which do not, ms": 1e3 * (later["cpu"] - built["cpu"]) / 8,
+        "Memory above the idle process, MB": later["added_megabytes"],
+    }
+
+
 def growth(_):
-    header("Trap-5, N = 24,000", "n = 210", "n = 2,100", "Ratio")
-    built, later = (
-        [measure("trap5", n, 24_000, t_sb=9, max_generations=g) for n in (210, 2100)] for g in (1, 9)
-    )
-    bounded = [measure("trap5", n, 24_000, max_generations=1, max_parents=4) for n in (210, 2100)]
-    for title, (small, large) in {
-        "The first generation, which builds, ms": [1e3 * each["cpu"] for each in built],
-        "The same with at most four parents a bit, ms": [1e3 * each["cpu"] for each in bounded],
-        "Each of the next eight, which do not, ms": [
-            1e3 * (b["cpu"] - a["cpu"]) / 8 for a, b in zip(built, later, strict=True)
-        ],
-        "Memory above the idle process, MB": [each["added_megabytes"] for each in later],
-    }.items():
-        row(title, f"{small:.1f}", large, large / max(small, 0.1))
+    header("Trap-5, N = 24,000", "n = 210", "n = 2,100", "Ratio", "Range")
+    turns = [[costs_of_a_generation(size) for size in (210, 2100)] for _ in range(9)]
+    for title in turns[0][0]:
+        smalls, larges = ([turn[i][title] for turn in turns] for i in (0, 1))
+        ratios = [large / max(small, 0.1) for small, large in zip(smalls, larges, strict=True)]
+        spread = f"{min(ratios):.0f} to {max(ratios):.0f}"
+        row(title, f"{median(smalls):.1f}", median(larges), median(ratios), spread)
 
 
 def threads(_):
