@@ -39,7 +39,7 @@ class Model:
             present=aligned((column_words(count),)),
             extent=np.zeros(2, np.int64),
         )
-        self._order, self._is_odd = np.zeros((2, population + 1), np.uint32)
+        self._spare = np.zeros((2, population + 1), np.uint32)
         self._samples = self._selected.columns
         self._tile = new_tile()
         self._search = StructureSearch(self._selected, settings, threads)
@@ -56,7 +56,6 @@ class Model:
         leaves = int((network.first_step[1:] - network.first_step[:-1]).max()) + 1
         if leaves > self._most_leaves:
             self._most_leaves = 2 * leaves
-            self._sums = list(aligned((len(self._board), 2 * leaves, 8)))
             self._samplers = [
                 Sampler(
                     masks=aligned((2 * leaves, BLOCK_WORDS)),
@@ -68,9 +67,10 @@ class Model:
                 )
                 for thread in range(len(self._board))
             ]
+            self._tallying = [(sampler.masks, aligned((2 * leaves, 8))) for sampler in self._samplers]
 
     def observe(self, rows: Rows, members: Indices) -> None:
-        end = gather(rows, members, self._selected, self._order, self._is_odd)
+        end = gather(rows, members, self._selected, self._spare)
         fill_columns(self._selected.rows[:end], self._selected.columns, self._tile)
 
     def learn_structure(self) -> None:
@@ -79,8 +79,7 @@ class Model:
 
     def learn_parameters(self) -> None:
         shared, threads = (self.network, self._selected), len(self._board)
-        rooms = [(sampler.masks, sums) for sampler, sums in zip(self._samplers, self._sums, strict=True)]
-        together(self._board, lambda i: learn_parameters(*shared, *rooms[i], i, threads))
+        together(self._board, lambda i: learn_parameters(*shared, *self._tallying[i], i, threads))
 
     def sample(self, seed: Seed, generation: int, rows: Rows) -> None:
         """Fill `rows`. This may overwrite what was observed."""

@@ -122,7 +122,7 @@ def _compile_cached(dispatcher: Any, signature: tuple[Any, ...], folder: Path) -
 
     dispatcher._cache = Cache(dispatcher.py_func)
     if not any(folder.glob("*.nbc")):
-        _say_once("compiling kernels for this CPU, once only (ten to twenty seconds)")
+        _say_once("compiling kernels for this CPU, once only (up to half a minute)")
     try:
         dispatcher.compile(signature)
     except (EOFError, pickle.UnpicklingError):

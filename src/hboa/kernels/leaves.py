@@ -1,4 +1,4 @@
-"""Splitting and merging the leaves of a model under construction.
+"""Planting, splitting and merging large leaves, which mark their solutions in a mask.
 
 A leaf's counts say, for both values of its own variable, how many of its solutions have a 1 in every other
 variable. That is all that the gain of any split needs.
@@ -18,7 +18,6 @@ from hboa.kernels.pool import (
     ONES,
     ROOM,
     ROOMS,
-    SHEET,
     STEPS,
     ZEROS,
     Leaves,
@@ -29,12 +28,11 @@ from hboa.kernels.pool import (
 )
 from hboa.kernels.scores import Score, leaf_score
 from hboa.kernels.selected import USED
-from hboa.kernels.sheets import split_small
 from hboa.kernels.vectors import load, store
 
 
 @inline
-def _record_step(
+def record_step(
     leaves: Leaves, variable: int, leaf: int, parent: int, absorbed: int, zeros: int, ones: int
 ) -> None:
     step = leaves.steps[np.uint64(take(leaves, variable, STEPS))]
@@ -63,7 +61,9 @@ def plant(leaves: Leaves, counter: Counter, variable: int, totals: Counts) -> No
 
 
 @inline
-def _split_large(leaves: Leaves, counter: Counter, variable: int, leaf: int, new: int, parent: int) -> None:
+def split_large(leaves: Leaves, counter: Counter, variable: int, leaf: int, parent: int) -> int:
+    """Move a leaf's solutions that have a 1 in `parent` to a new leaf, and return it."""
+    new = new_leaf(leaves, variable, leaf, leaves.step_count[variable] + 1)
     records, masks, columns = leaves.records, leaves.masks, counter.columns
     room, next_door = records[leaf, ROOM], take(leaves, variable, ROOMS)
     records[new, ROOM] = next_door
@@ -84,24 +84,14 @@ def _split_large(leaves: Leaves, counter: Counter, variable: int, leaf: int, new
     for value in range(2):
         smaller, lines = smaller_side(records, leaf, new, value, counter.places.reach[variable])
         count_marked(counter, value, records[smaller, value], leaves.counts, lines)
-
-
-@inline
-def split(leaves: Leaves, counter: Counter, score: Score, variable: int, leaf: int, parent: int) -> int:
-    """Move a leaf's solutions that have a 1 in `parent` to a new leaf, and return it."""
-    new = new_leaf(leaves, variable, leaf, leaves.step_count[variable] + 1)
-    if leaves.records[leaf, SHEET] != NONE:
-        split_small(leaves, counter, score, variable, leaf, new, parent)
-    else:
-        _split_large(leaves, counter, variable, leaf, new, parent)
-    _record_step(leaves, variable, leaf, parent, NONE, leaves.records[new, ZEROS], leaves.records[new, ONES])
+    record_step(leaves, variable, leaf, parent, NONE, records[new, ZEROS], records[new, ONES])
     return new
 
 
 @subroutine
 def merge(leaves: Leaves, variable: int, leaf: int, absorbed: int) -> None:
     """Both leaves must be large."""
-    _record_step(leaves, variable, leaf, MERGE, leaves.records[absorbed, NUMBER], 0, 0)
+    record_step(leaves, variable, leaf, MERGE, leaves.records[absorbed, NUMBER], 0, 0)
     room, other = leaves.records[leaf, ROOM], leaves.records[absorbed, ROOM]
     for value in range(2):
         leaves.records[leaf, value] += leaves.records[absorbed, value]

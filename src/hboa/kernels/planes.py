@@ -3,12 +3,12 @@
 Both numbers come as bit planes, each with one bit of many solutions. The top planes decide most of them.
 """
 
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hboa.kernels.jit import inline
-from hboa.kernels.layout import IntegerMatrix, WordMatrix
+from hboa.kernels.layout import IndexMatrix, IntegerMatrix, WordMatrix
 from hboa.kernels.network import RESOLUTION
 from hboa.kernels.random import GAMMA, mix, state_at
 from hboa.kernels.vectors import lane_numbers, nonzero_lanes
@@ -22,7 +22,7 @@ class Sampler(NamedTuple):
 
     masks: WordMatrix
     listed: IntegerMatrix
-    plan: Annotated[np.ndarray, "u4[:, ::1]"]
+    plan: IndexMatrix
     deep: int  # a variable with this many steps has a deep tree
     first_word: int  # of the thread's blocks
     stride: int

@@ -9,7 +9,7 @@ import numpy as np
 
 from hboa.kernels.counting import NONE, Counts, Lines
 from hboa.kernels.jit import inline
-from hboa.kernels.layout import IntegerMatrix, Integers, WordMatrix
+from hboa.kernels.layout import IndexMatrix, IntegerMatrix, Integers, WordMatrix
 from hboa.kernels.network import Steps
 from hboa.kernels.scores import BYTE_MEMBERS
 
@@ -36,7 +36,7 @@ class Leaves(NamedTuple):
     masks: WordMatrix  # by room
     counts: Counts  # line 2 * room + value of the leaf's variable
     tiny_counts: Annotated[np.ndarray, "u1[:, ::1]"]  # the same memory, as tiny leaves use it
-    sheets: Annotated[np.ndarray, "u4[:, ::1]"]
+    sheets: IndexMatrix
     steps: Steps
     usage: IntegerMatrix
     next_free: IntegerMatrix  # by kind of space and place

@@ -9,10 +9,9 @@ from hboa.kernels.crew import meet
 from hboa.kernels.graph import Graph, add_edge, clear, shorten_reach, sort_parents_first
 from hboa.kernels.jit import inline, kernel_pair, subroutine
 from hboa.kernels.layout import Indices, IntegerMatrix, Integers
-from hboa.kernels.leaves import plant, split
+from hboa.kernels.leaves import plant, split_large
 from hboa.kernels.network import VARIABLE, Network, as_tally, settle_chances
 from hboa.kernels.pool import END, NEW_ONES, NEW_ZEROS, NEXT, NONE, NUMBER, ROOM, STEPS, Leaves, has_room
-from hboa.kernels.scores import Score
 from hboa.kernels.vectors import lanes_from, load, lowest_one, store
 
 
@@ -57,14 +56,12 @@ def list_table(search: Search, leaves: Leaves, variable: int) -> int:
 
 
 @subroutine
-def split_every_leaf(
-    search: Search, leaves: Leaves, counter: Counter, score: Score, variable: int, parent: int
-) -> None:
+def split_every_leaf(search: Search, leaves: Leaves, counter: Counter, variable: int, parent: int) -> None:
     count = list_table(search, leaves, variable)
     if has_room(leaves, variable, count):
         search.table_parents[variable, lowest_one(count)] = parent
         for number in range(count):
-            split(leaves, counter, score, variable, search.table[number], parent)
+            split_large(leaves, counter, variable, search.table[number], parent)
 
 
 @inline
@@ -73,7 +70,6 @@ def begin(
     leaves: Leaves,
     counter: Counter,
     graph: Graph,
-    score: Score,
     board: IntegerMatrix,
     thread: int,
 ) -> None:
@@ -90,7 +86,7 @@ def begin(
         clear(graph)
         for edge in range(len(search.start)):
             parent, child = search.start[edge, 0], search.start[edge, 1]
-            split_every_leaf(search, leaves, counter, score, child, parent)
+            split_every_leaf(search, leaves, counter, child, parent)
             add_edge(graph, parent, child)
     meet(board, thread)
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hboa.kernels.jit import kernel
-from hboa.kernels.layout import BLOCK_WORDS, Columns, Indices, Integers, Rows, Words
+from hboa.kernels.jit import inline, kernel
+from hboa.kernels.layout import BLOCK_WORDS, Columns, IndexMatrix, Indices, Integers, Rows, Words
 from hboa.kernels.rows import copy_row
 
 DOUBLED, USED = range(2)
@@ -19,15 +19,15 @@ class Selected(NamedTuple):
     extent: Integers  # of a column, in words of whole blocks: those that count twice, and all in use
 
 
-@kernel
-def gather(population: Rows, members: Indices, selected: Selected, order: Indices, is_odd: Indices) -> int:
-    """Copy the members' rows, pairs first, and return where they end. `is_odd` starts and ends as zeros."""
+@inline
+def _pairs_first(members: Indices, order: Indices, is_odd: Indices) -> tuple[int, int, int]:
+    """Return where the pairs end, where the others begin, and where they end. `is_odd` is left as zeros."""
     pairs = 0
     for member in members:
         order[np.uint64(pairs)] = member
         pairs += is_odd[member]
         is_odd[member] ^= 1
-    doubled = (pairs + _BLOCK // 2) & -_BLOCK
+    doubled = (pairs + _BLOCK // 2) & -_BLOCK  # the nearest whole blocks take the fewest rows
     end = max(pairs, doubled)
     for i in range(doubled, pairs):  # these are left over, and stand twice
         order[end] = order[i]
@@ -36,10 +36,20 @@ def gather(population: Rows, members: Indices, selected: Selected, order: Indice
         order[np.uint64(end)] = member
         end += is_odd[member]
         is_odd[member] = 0
+    return min(pairs, doubled), doubled, end
+
+
+@kernel
+def gather(population: Rows, members: Indices, selected: Selected, spare: IndexMatrix) -> int:
+    """Copy the members' rows, and return where they end. `spare` is two lines of zeros at first."""
+    order, pairs, doubled, end = members, 0, 0, len(members)
+    if len(members) >= _BLOCK:
+        order = spare[0]
+        pairs, doubled, end = _pairs_first(members, order, spare[1])
     for place in range(end):
         copy_row(population, np.int64(order[place]), selected.rows, place)
     for word in range(len(selected.present)):
-        left = (min(pairs, doubled) if 64 * word < doubled else end) - 64 * word
+        left = (pairs if 64 * word < doubled else end) - 64 * word
         selected.present[word] = (1 << max(left, 0)) - 1 if left < 64 else -1
     selected.extent[DOUBLED], selected.extent[USED] = doubled // 64, (end + _BLOCK - 1 & -_BLOCK) // 64
     return end

@@ -4,6 +4,7 @@ import numpy as np
 
 from hboa.kernels.counting import Counter, Lines, count_listed, list_starts
 from hboa.kernels.jit import inline
+from hboa.kernels.leaves import record_step
 from hboa.kernels.listing import copy_list, divide_list
 from hboa.kernels.pool import (
     FIRST,
@@ -19,6 +20,7 @@ from hboa.kernels.pool import (
     ZEROS,
     Leaves,
     is_tiny,
+    new_leaf,
     smaller_side,
     take,
     vacate,
@@ -93,9 +95,9 @@ def _may_split(leaves: Leaves, score: Score, leaf: int) -> bool:
 
 
 @inline
-def split_small(
-    leaves: Leaves, counter: Counter, score: Score, variable: int, leaf: int, new: int, parent: int
-) -> None:
+def split_small(leaves: Leaves, counter: Counter, score: Score, variable: int, leaf: int, parent: int) -> int:
+    """As `split_large`. Nothing is counted if neither leaf can gain again."""
+    new = new_leaf(leaves, variable, leaf, leaves.step_count[variable] + 1)
     records, in_bytes, reach = leaves.records, is_tiny(leaves, leaf), counter.places.reach[variable]
     _share_sheet(leaves, counter, leaf, new, counter.places.place[parent])
     if records[leaf, ROOM] != NONE and _may_split(leaves, score, leaf) | _may_split(leaves, score, new):
@@ -108,6 +110,8 @@ def split_small(
             _narrow_if_tiny(leaves, new, reach)
     else:
         vacate(leaves, variable, leaf)
+    record_step(leaves, variable, leaf, parent, NONE, records[new, ZEROS], records[new, ONES])
+    return new
 
 
 @inline

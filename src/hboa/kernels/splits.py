@@ -88,20 +88,37 @@ def _best_contender(
 
 
 @inline
-def best_split(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int, count: int
-) -> tuple[int, int]:
-    """The gain and parent of the best split of the leaves `search.table[:count]`, or (0, NONE)."""
+def _score_to_beat(search: Search, leaves: Leaves, score: Score, count: int) -> tuple[int, bool]:
+    """And whether any split could beat it."""
     unsplit, most = 0, score.edge_cost
     for i in range(count):
         record = leaves.records[np.uint64(search.table[i])]
         unsplit += leaf_score(score, record[ZEROS], record[ONES]) + score.leaf_cost
         most += perfect_gain(score, record[ZEROS], record[ONES])
-    if most <= 0:
-        return 0, NONE
-    count_anew(leaves, counter, variable, search.table[0])  # a table's leaves keep their counts
-    if is_tiny(leaves, search.table[0]):
-        found = list_by_estimate(search, leaves, leaves.tiny_counts, graph, score, variable, search.table[0])
-        return _best_contender(search, leaves, leaves.tiny_counts, graph, score, variable, 1, found, unsplit)
-    found = _list_contenders(search, leaves, graph, score, variable, count, unsplit)
+    return unsplit, most > 0
+
+
+@inline
+def best_table_split(
+    search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int, count: int
+) -> tuple[int, int]:
+    """The gain and parent of the best split of the leaves `search.table[:count]`, or (0, NONE)."""
+    unsplit, may_gain = _score_to_beat(search, leaves, score, count)
+    found = _list_contenders(search, leaves, graph, score, variable, count, unsplit) if may_gain else 0
     return _best_contender(search, leaves, leaves.counts, graph, score, variable, count, found, unsplit)
+
+
+@inline
+def best_split(
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int, leaf: int
+) -> tuple[int, int]:
+    """The same for one leaf of a tree, which may have no counts, or have them as bytes."""
+    search.table[0] = leaf
+    unsplit, may_gain = _score_to_beat(search, leaves, score, 1)
+    if not may_gain:
+        return 0, NONE
+    count_anew(leaves, counter, variable, leaf)
+    if not is_tiny(leaves, leaf):
+        return best_table_split(search, leaves, graph, score, variable, 1)
+    found = list_by_estimate(search, leaves, leaves.tiny_counts, graph, score, variable, leaf)
+    return _best_contender(search, leaves, leaves.tiny_counts, graph, score, variable, 1, found, unsplit)

@@ -20,18 +20,16 @@ from hboa.kernels.network import VARIABLE
 from hboa.kernels.pool import NONE, Leaves, is_full, release
 from hboa.kernels.scores import Score
 from hboa.kernels.search import Search, begin, list_table, split_every_leaf, steps_of
-from hboa.kernels.splits import best_split
+from hboa.kernels.splits import best_table_split
 
 _UNRATED = -1
 
 
 @subroutine
-def _choose(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, variable: int
-) -> None:
+def _choose(search: Search, leaves: Leaves, graph: Graph, score: Score, variable: int) -> None:
     """Find the parent whose edge to a variable is best added or deleted."""
     count = list_table(search, leaves, variable)
-    best, choice = best_split(search, leaves, counter, graph, score, variable, count)
+    best, choice = best_table_split(search, leaves, graph, score, variable, count)
     for i in range(graph.parent_count[variable]):
         parent, bit = search.table_parents[variable, i], 1 << i
         gain = -score.edge_cost * prior_change(graph, parent, variable)
@@ -45,7 +43,7 @@ def _choose(
 
 @inline
 def _delete_edge(
-    search: Search, leaves: Leaves, counter: Counter, graph: Graph, score: Score, parent: int, child: int
+    search: Search, leaves: Leaves, counter: Counter, graph: Graph, parent: int, child: int
 ) -> None:
     """The child's table is built again, without this parent."""
     while leaves.first[child] != NONE:
@@ -56,7 +54,7 @@ def _delete_edge(
     plant(leaves, counter, child, search.totals)
     for i in range(graph.parent_count[child]):
         if search.table_parents[child, i] != parent:
-            split_every_leaf(search, leaves, counter, score, child, search.table_parents[child, i])
+            split_every_leaf(search, leaves, counter, child, search.table_parents[child, i])
     size = len(graph.parents)
     for variable in range(size):
         search.changes[variable, 1] = count_members(graph.descendants, variable)
@@ -78,7 +76,7 @@ def grow_tables(
     board: IntegerMatrix,
     thread: int,
 ) -> None:
-    begin(search, leaves, counter, graph, score, board, thread)
+    begin(search, leaves, counter, graph, board, thread)
     if thread:
         return
     search.gains[:] = _UNRATED
@@ -86,14 +84,14 @@ def grow_tables(
         child = best = 0
         for variable in range(len(graph.parents)):
             if search.gains[variable] == _UNRATED:
-                _choose(search, leaves, counter, graph, score, variable)
+                _choose(search, leaves, graph, score, variable)
             if search.gains[variable] > best:
                 child, best = variable, search.gains[variable]
         if not best:
             break
         parent, search.gains[child] = search.changes[child, 0], _UNRATED
         if holds(graph.parents, child, parent):
-            _delete_edge(search, leaves, counter, graph, score, parent, child)
+            _delete_edge(search, leaves, counter, graph, parent, child)
         elif is_allowed(graph, parent, child):
-            split_every_leaf(search, leaves, counter, score, child, parent)
+            split_every_leaf(search, leaves, counter, child, parent)
             add_edge(graph, parent, child)

@@ -16,7 +16,7 @@ from hboa.kernels.crew import MESSAGE, meet
 from hboa.kernels.graph import Graph, add_edge, are_related, holds, is_allowed, shorten_reach
 from hboa.kernels.jit import inline, kernel_pair, subroutine
 from hboa.kernels.layout import IntegerMatrix
-from hboa.kernels.leaves import merge, merge_gain, split
+from hboa.kernels.leaves import merge, merge_gain, split_large
 from hboa.kernels.pool import (
     CHOICE,
     FULL,
@@ -36,7 +36,7 @@ from hboa.kernels.pool import (
 from hboa.kernels.queue import pop, push
 from hboa.kernels.scores import Score
 from hboa.kernels.search import Search, begin
-from hboa.kernels.sheets import set_aside, shrink
+from hboa.kernels.sheets import set_aside, shrink, split_small
 from hboa.kernels.splits import best_split
 
 # The ways to search. A limit on parents, a prior or merges make the order within one tree matter too.
@@ -66,12 +66,15 @@ def _advance(
     new = NONE
     shorten_reach(graph, variable)
     if parent != NONE and is_allowed(graph, parent, variable):
-        new = split(leaves, counter, score, variable, leaf, parent)
+        if records[leaf, SHEET] == NONE:
+            new = split_large(leaves, counter, variable, leaf, parent)
+        else:
+            new = split_small(leaves, counter, score, variable, leaf, parent)
         if not holds(graph.parents, variable, parent):
             add_edge(graph, parent, variable)
     for turn in range(1 + (new != NONE)):
-        child = search.table[0] = new if turn else leaf
-        gain, records[child, CHOICE] = best_split(search, leaves, counter, graph, score, variable, 1)
+        child = new if turn else leaf
+        gain, records[child, CHOICE] = best_split(search, leaves, counter, graph, score, variable, child)
         records[child, PRIORITY] = min(gain, inherited)
         if gain or way == WITH_MERGES or score.edge_cost:
             shrink(leaves, counter, variable, child)
@@ -221,7 +224,7 @@ def grow_trees(
 ) -> bool:
     """Return whether the search is unfinished. It pauses between two rounds, once it has `pause` steps."""
     if not resumes:
-        begin(search, leaves, counter, graph, score, board, thread)
+        begin(search, leaves, counter, graph, board, thread)
     for variable in search.variables:
         if resumes:
             _sweep(search, leaves, counter, graph, score, way, variable, _WHOLE_TREE, _ENDLESS)
