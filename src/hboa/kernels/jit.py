@@ -4,7 +4,9 @@ numba's own cache misses edits to a callee in another file, and racing writers c
 kernel has a folder named after all the source it can see and the CPU, and uses it under a lock.
 """
 
+import contextlib
 import fcntl
+import gc
 import hashlib
 import importlib
 import os
@@ -13,7 +15,7 @@ import pkgutil
 import re
 import sys
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -100,6 +102,18 @@ def warm_up() -> None:
         _ = each.compiled
 
 
+@contextlib.contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """numba makes so many objects that the usual garbage collection takes a fifth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_seldom()
 def _compile_cached(dispatcher: Any, signature: tuple[Any, ...], folder: Path) -> None:
     class Locator(caching._CacheLocator):
         _py_file = str(folder)
